@@ -1,12 +1,13 @@
 """Checks of a separator or a witness that rounding cannot fool.
 
-Both are about the data as typed: 0.1 means one tenth.
+Both are about the data and the weights as typed: 0.1 means one tenth.
 """
 
 from fractions import Fraction
 
 import numpy as np
 
+from perceptron_viz.analysis.derived import without_derived_parts
 from perceptron_viz.base.arrays import Floats, Ints
 from perceptron_viz.core.rule import in_whole_numbers, rounding_slack, score, signed_rows
 from perceptron_viz.core.scaling import as_typed
@@ -17,22 +18,44 @@ _MOST_EXACT_CELLS = 200_000
 
 def separates(X: Floats, y: Ints, weights: Floats) -> bool:
     """Whether every row is strictly on its own side of `weights` (bias last)."""
-    size = np.abs(weights).max()
-    if not 0 < size < 1e200:
+    if not 0 < np.abs(weights).max() < 1e200:
         return False
-    w, b, slack = weights[:-1], weights[-1], rounding_slack(len(weights))
-    scores = y * (X @ w + b)
-    rough_doubt = slack * (max(X.max(), -X.min()) * np.abs(w).sum() + abs(b)) + 1e-300
-    if scores.min() < -rough_doubt:
+    scores, doubt = _scores_and_doubt(X, weights)
+    if (y * scores < -doubt).any():
         return False
-    close = np.flatnonzero(scores <= rough_doubt)
-    close = close[scores[close] <= slack * (np.abs(X[close]) @ np.abs(w) + abs(b)) + 1e-300]
+    signs = score_signs(X, weights)
+    return signs is not None and bool((signs == y).all())
+
+
+def separates_clearly(X: Floats, y: Ints, weights: Floats) -> bool:
+    """Whether it does so by more than rounding, however the scores are added up."""
+    if not 0 < np.abs(weights).max() < 1e200:
+        return False
+    scores, doubt = _scores_and_doubt(X, weights)
+    return bool((y * scores > doubt).all())
+
+
+def score_signs(X: Floats, weights: Floats) -> Ints | None:
+    """The sign of each row's w.x + b, or None if too many need exact arithmetic."""
+    scores, doubt = _scores_and_doubt(X, weights)
+    signs: Ints = np.sign(scores).astype(np.int64)
+    close = np.flatnonzero((np.abs(scores) <= doubt) & weights.any())
     if len(close) * len(weights) > _MOST_EXACT_CELLS:
-        return False
-    exact = np.array([Fraction(weight) for weight in weights.tolist()], dtype=object)
-    return not len(close) or bool(
-        np.all(score(exact, signed_rows(as_typed(X[close]), y[close])) > 0)
-    )
+        return None
+    if len(close):
+        rows = as_typed(np.column_stack([X[close], np.ones(len(close))]))
+        signs[close] = np.sign(score(as_typed(weights), rows))
+    return signs
+
+
+def _scores_and_doubt(X: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    w, b, slack = weights[:-1], weights[-1], rounding_slack(len(weights))
+    scores = X @ w + b
+    # A rough bound for all rows is quick; only the rows inside it need their own.
+    doubt = np.full(len(X), slack * (max(X.max(), -X.min()) * np.abs(w).sum() + abs(b)))
+    close = np.abs(scores) <= doubt
+    doubt[close] = slack * (np.abs(X[close]) @ np.abs(w) + abs(b))
+    return scores, doubt + 1e-300
 
 
 def overlap_shares(X: Floats, y: Ints) -> Floats | None:
@@ -40,6 +63,8 @@ def overlap_shares(X: Floats, y: Ints) -> Floats | None:
     if len(np.unique(y)) < 2:
         return None
     X = X[:, np.ptp(X, axis=0) > 0]
+    if 2 < len(X) < X.shape[1] + 2:
+        X = without_derived_parts(X)
     shares = _shares_beyond_rounding(X, y) if len(X) == X.shape[1] + 2 else None
     if shares is None and len(X) <= _MOST_EXACT_ROWS:
         shares = _exact_shares(X, y)

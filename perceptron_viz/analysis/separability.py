@@ -1,13 +1,15 @@
 """Can any line separate the classes? Every answer comes with a checked certificate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from perceptron_viz.analysis.derived import without_derived_parts
 from perceptron_viz.analysis.hull import HullPoint, nearest_hull_point
-from perceptron_viz.analysis.proofs import overlap_shares, separates
+from perceptron_viz.analysis.proofs import overlap_shares, separates, separates_clearly
 from perceptron_viz.base.arrays import Floats, Ints, spread_sample
 from perceptron_viz.core.dataset import Dataset
+from perceptron_viz.core.inputs import checked_dataset
 from perceptron_viz.core.rule import signed_rows
 
 _ZOOMS, _ATTEMPTS = 6, 6
@@ -37,25 +39,43 @@ def decide(data: Dataset, candidate: Floats | None = None) -> Separability:
     """Try `candidate` as a separator, then ask the solver. Scaling cannot change the answer."""
     if candidate is not None:
         unscaled = np.append(*data.in_original_units(candidate[:-1], candidate[-1]))
-        if separates(data.raw, data.y, unscaled):
+        if separates_clearly(data.raw, data.y, unscaled):
             return Separability(separator=candidate)
     if len(data) > 4 * _FIRST_LOOK_ROWS:
         # Overlap within a sample is overlap, and is usually there to be found.
-        sampled = _search(data, spread_sample(len(data), _FIRST_LOOK_ROWS))
+        sampled = _search(data, spread_sample(len(data), _FIRST_LOOK_ROWS), zooms=1)
         if sampled.witness:
             return sampled
+    rows = np.arange(len(data))
+    found = _search(data, rows, zooms=1)
+    if found.separable is None:
+        found = _overlap_without_derived_parts(data)
     for attempt in range(_ATTEMPTS):
-        found = _search(data, np.arange(len(data)), attempt)
-        if found.separable is not None:
-            break
+        if found.separable is None:
+            found = _search(data, rows, attempt, zooms=1 if attempt else _ZOOMS)
+    if found.separable is None and candidate is not None and separates(data.raw, data.y, unscaled):
+        return Separability(separator=candidate)
     return found
 
 
-def _search(data: Dataset, rows: Ints, attempt: int = 0) -> Separability:
+def _overlap_without_derived_parts(data: Dataset) -> Separability:
+    """A column computed from others differs from its formula by rounding, which stalls a proof."""
+    plain = without_derived_parts(data.raw)
+    if not plain.size or np.array_equal(plain, data.raw):
+        return Separability()
+    stand_in = checked_dataset(plain, data.y, [""] * plain.shape[1], "ab", "", data.row_ids)
+    for attempt in range(_ATTEMPTS):
+        if witness := _search(stand_in, np.arange(len(data)), attempt, zooms=1).witness:
+            point = witness.shares @ data.X[witness.rows] / 2
+            return Separability(witness=replace(witness, point=point))
+    return Separability()
+
+
+def _search(data: Dataset, rows: Ints, attempt: int = 0, zooms: int = _ZOOMS) -> Separability:
     X, y = (data.raw, data.y) if len(rows) == len(data) else (data.raw[rows], data.y[rows])
     low, span = X.min(axis=0), np.ptp(X, axis=0)
     centre, basis = low + span / 2, np.diag(1 / np.maximum(np.where(span > 0, span, 1), 1e-150))
-    for _ in range(1 if attempt else _ZOOMS):
+    for _ in range(zooms):
         moved = (X - centre) @ basis
         signed = signed_rows(moved, y)
         lengths = np.sqrt(np.einsum("ij,ij->i", signed, signed))
@@ -81,7 +101,13 @@ def _search(data: Dataset, rows: Ints, attempt: int = 0) -> Separability:
 
 def _witness(data: Dataset, rows: Ints, found: HullPoint) -> Witness | None:
     support = rows[found.rows[np.argsort(-found.shares, kind="stable")]]
-    shares = overlap_shares(data.raw[support], data.y[support])
+    # On data with many ties, the solver also gives crumbs of weight to rows that it does not need.
+    needed = int(np.count_nonzero(found.shares > 1e-11 * found.shares.max()))
+    for count in sorted({needed, len(support)}):
+        shares = overlap_shares(data.raw[support[:count]], data.y[support[:count]])
+        if shares is not None:
+            support = support[:count]
+            break
     if shares is None:
         return None
     order = np.argsort(support[shares > 0])

@@ -1,0 +1,27 @@
+"""Weights in as few digits as still put every row where the full weights put it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from perceptron_viz.analysis.proofs import score_signs
+from perceptron_viz.base.arrays import Bools, Floats, Ints
+from perceptron_viz.base.words import number
+from perceptron_viz.core.rule import is_mistake
+
+
+def faithful_texts(
+    X: Floats, weights: Floats, agrees: Callable[[Ints], bool], digits: int = 6
+) -> list[str] | None:
+    """Each weight as text, such that the rows' score signs `agree`. None if no text does."""
+    for shown in range(digits, 17):
+        texts = [number(value, shown) if shown < 16 else repr(value) for value in weights.tolist()]
+        texts = [text.replace(",", "") for text in texts]
+        signs = score_signs(X, np.array(texts, dtype=float))
+        if signs is not None and agrees(signs):
+            return texts
+    return None
+
+
+def same_errors(y: Ints, tie_is_mistake: Bools, wrong: Bools) -> Callable[[Ints], bool]:
+    return lambda signs: np.array_equal(is_mistake(y * signs, tie_is_mistake), wrong)
