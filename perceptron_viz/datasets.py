@@ -1,7 +1,7 @@
 """The built-in datasets."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +15,9 @@ from perceptron_viz.base.errors import (
     real_number,
     whole_number,
 )
+from perceptron_viz.base.words import listed
 from perceptron_viz.core.dataset import Dataset
-from perceptron_viz.core.inputs import make_dataset
+from perceptron_viz.core.inputs import Names, find_column, make_dataset, split_names
 
 
 def belt() -> Dataset:
@@ -91,27 +92,45 @@ def outlier(size: int = 60, seed: int = 1) -> Dataset:
     return make_dataset(np.vstack([points.round(2), [8.0, 6.0]]), [*y, -1], name="outlier")
 
 
-def _first_two_classes(loader: str, name: str) -> Dataset:
+def _two_of(loader: str, name: str, names: Sequence[str], classes: Names | None) -> Dataset:
     bundles = import_extra("sklearn.datasets", "datasets", "Loading iris or digits01")
     bundle = getattr(bundles, loader)()
-    kept = bundle.target < 2
+    negative, positive = _chosen_classes(names, classes)
+    kept = np.isin(bundle.target, [negative, positive])
     return make_dataset(
         bundle.data[kept],
-        bundle.target[kept],
-        name=name,
+        bundle.target[kept] == positive,
+        name=name.format(negative, positive),
         feature_names=bundle.feature_names,
-        class_names=bundle.target_names[:2],
+        class_names=[names[negative], names[positive]],
     )
 
 
-def iris() -> Dataset:
-    """Setosa against versicolor, on four measurements (R. A. Fisher, 1936)."""
-    return _first_two_classes("load_iris", "iris")
+def _chosen_classes(names: Sequence[str], classes: Names | None) -> list[int]:
+    """The positions of two classes, each given by its name or its position."""
+    if classes is None:
+        return [0, 1]
+    known = {str(position): position for position in range(len(names))}
+    known |= {name.removeprefix("+"): position for position, name in enumerate(names)}
+    typed = [str(name).lower().removeprefix("+") for name in split_names(classes)]
+    chosen = [known[name] for name in typed if name in known]
+    if not len(typed) == len(set(chosen)) == 2:
+        raise PerceptronVizError(
+            f"--classes takes two different labels, NEG,POS. This dataset has {listed(names, 10)}; "
+            f"you gave {listed(typed)}."
+        )
+    return chosen
 
 
-def digits01() -> Dataset:
-    """Handwritten 0s and 1s as 8 x 8 pixels (E. Alpaydin and C. Kaynak, UCI repository)."""
-    return replace(_first_two_classes("load_digits", "digits01"), class_names=("zero", "one"))
+def iris(classes: Names | None = None) -> Dataset:
+    """Two species, by default setosa and versicolor, on four measurements (R. A. Fisher, 1936)."""
+    return _two_of("load_iris", "iris", ["setosa", "versicolor", "virginica"], classes)
+
+
+def digits01(classes: Names | None = None) -> Dataset:
+    """Handwritten 0s and 1s, or two other digits, as 8 x 8 pixels (E. Alpaydin and C. Kaynak)."""
+    names = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+    return _two_of("load_digits", "digits{}{}", names, classes)
 
 
 BY_NAME: dict[str, Callable[..., Dataset]] = {
@@ -120,10 +139,35 @@ BY_NAME: dict[str, Callable[..., Dataset]] = {
 }
 
 
-def load(name: str, **options: float) -> Dataset:
-    """A built-in dataset by name."""
+def load(
+    name: str, *, features: Names | None = None, classes: Names | None = None, **options: float
+) -> Dataset:
+    """A built-in dataset by name, with only the chosen `features`, and `classes` as NEG,POS."""
     make = BY_NAME[choice("dataset", name, BY_NAME)]
+    parameters = inspect.signature(make).parameters
     for option in options:
-        if option not in inspect.signature(make).parameters:
+        if option not in parameters:
             raise PerceptronVizError(f"The {name} dataset has no {option} option.")
-    return make(**options)
+    if "classes" in parameters:
+        data = make(classes, **options)
+    else:
+        data = make(**options)
+        if _chosen_classes(data.class_names, classes) == [1, 0]:
+            data = replace(data, y=-data.y, class_names=data.class_names[::-1])
+    return data if features is None else _with_features(data, features)
+
+
+def _with_features(data: Dataset, features: Names) -> Dataset:
+    names = data.feature_names
+    columns = [find_column(names, wanted) for wanted in split_names(features, names)]
+    if not columns or len(set(columns)) < len(columns):
+        raise PerceptronVizError("The features must be different columns.")
+    chosen = make_dataset(
+        data.raw[:, columns],
+        data.y,
+        name=data.name,
+        feature_names=[names[column] for column in columns],
+        class_names=data.class_names,
+    )
+    unused = tuple(name for name in names if name not in chosen.feature_names)
+    return replace(chosen, unused_columns=unused)

@@ -38,8 +38,8 @@ def test_the_suggested_next_command_works(cli):
     Path("my $parts.csv").write_text("x,z,c\n20,1,a\n21,1,b\n")
     printed = cli("animate --frames 3 --initial-w 1,2 --pocket --data", "my $parts.csv")[1]
     suggested = shlex.split(printed.splitlines()[-1])
-    assert suggested[:3] == ["Next:", "perceptron-viz", "animate"]
-    assert cli("", *suggested[2:], "--frames", 3)[0] == 0
+    assert (suggested[0], suggested[2]) == ("Next:", "animate")
+    subprocess.run([*suggested[1:], "--frames", "3"], check=True)
     assert Path("out/my--parts-raw-centred.gif").exists()
 
 
@@ -105,7 +105,7 @@ def test_standard_input_in_an_ascii_locale():
         ("animate --dataset xor --gap 1", "no gap option"),
         ("animate --dataset xor --label 2", "only with --data"),
         ("animate --dataset xor --theme blue", "light, dark"),
-        ("animate --dataset iris --view a,b", "No feature 'a'"),
+        ("animate --dataset iris --view a,b", "no column 'a'"),
         ("animate --dataset xor --out a.avi", "format .avi"),
         ("animate --dataset xor --out old.gif/a.gif", "Cannot write"),
         ("animate --data absent.csv", "No such file"),

@@ -117,7 +117,7 @@ def test_a_random_order_never_claims_a_cycle():
     ("data", "kind", "words"),
     [
         (pv.datasets.belt(), "far_from_origin", "Centred, this takes 1 update instead of 29,870"),
-        (pv.datasets.belt(), "rounding", "Rounding decided update 24,370"),
+        (pv.datasets.belt(), "rounding", "update 24,370: row 4 scores 0 by hand"),
         (pv.datasets.outlier(), "heavy_rows", "in row 59. The other rows are separable"),
         (pv.datasets.margin(0.001, 2000), "narrow_margin", "pinched by rows"),
         (pv.make_dataset([[1, 2], [3, 4], [1, 2]], [1, 1, 0]), "contradiction", "rows 0 and 2"),

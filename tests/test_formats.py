@@ -95,6 +95,9 @@ def test_mp4(belt, size, written, speed):
     animation = pv.animate(belt, "a.mp4", frames=12, size=size, speed=speed)
     frames, described = decode_with_ffmpeg("a.mp4", written)
     assert re.search(rf"h264.*yuv420p.*{written[0]}x{written[1]}", described)
+    assert "(tv, bt709/bt709/iec61966-2-1" in described
+    video = Path("a.mp4").read_bytes()
+    assert video[video.index(b"avcC") + 7] == {1920: 40, 602: 31}[written[0]]  # the H.264 level
     seconds = float(re.search(r"Duration: 00:00:([\d.]+)", described)[1])
     assert (seconds, len(frames)) == (pytest.approx(animation.seconds, abs=0.02), 13)
     assert psnr(frames[-1], animation.frame(-1)) > 30
@@ -150,6 +153,14 @@ def test_powerpoint(animation):
     (slide,) = deck.slides
     title, picture = slide.shapes
     assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)
+    assert [child.tag.split("}")[1] for child in deck.element][:3] == [
+        "sldMasterIdLst",
+        "notesMasterIdLst",
+        "sldIdLst",
+    ]
+    assert deck.element.sldSz.get("type") is None
+    for shape in deck.slide_master.placeholders[0], deck.slide_layouts[0].placeholders[0]:
+        assert 2 * shape.left + shape.width == pytest.approx(deck.slide_width, abs=2)
     assert title.text == "Perceptron on belt"
     assert "29,870" in picture.element.nvPicPr.cNvPr.get("descr")
     assert "Converged after 29,870" in slide.notes_slide.notes_text_frame.text

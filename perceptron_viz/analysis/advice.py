@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from perceptron_viz.analysis.separability import decide
+from perceptron_viz.analysis.suspects import suspect_rows
 from perceptron_viz.base import limits
-from perceptron_viz.base.arrays import Ints, spread_sample
-from perceptron_viz.base.words import counted, number
+from perceptron_viz.base.arrays import spread_sample
+from perceptron_viz.base.words import counted, listed, number
 from perceptron_viz.core.dataset import Dataset
 from perceptron_viz.core.history import History
 from perceptron_viz.core.training import train
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from perceptron_viz.analysis.diagnosis import Diagnosis
 
 _SLOW_UPDATES = 30
-_MOST_FEATURES_FOR_A_SECOND_PROOF = 200
 _TRIAL_CELLS = 200_000_000
 _SMALL_DATA_CELLS = 50_000
 
@@ -42,7 +41,8 @@ def advise(found: "Diagnosis") -> Iterator[Advice]:
     elif _is_slow(found) and found.separable:
         yield from found.rescalings or _narrow_margin(found)
         if found.verdict == "unfinished" and history.logged is None:
-            yield from _more_time(history)
+            yield _more_time(found)
+    yield from _left_out(found)
     yield from _rounding(history)
 
 
@@ -96,12 +96,24 @@ def rescalings(found: "Diagnosis") -> Iterator[Advice]:
     for kind, scaling, cause in suspects:
         if to_beat < _SLOW_UPDATES:
             return
-        trial = _trial(history, data.scaled(scaling))
+        trial = _trial(history, data.unscaled().scaled(scaling))
         if trial.converged and 2 * len(trial) <= to_beat:
             to_beat = len(trial)
             result = f"{scaling.capitalize()}, this takes {counted(len(trial), 'update')}"
             instead = f" instead of {now}" if len(trial) <= len(history) else ""
-            yield Advice(kind, f"{result}{instead}. {cause}")
+            yield Advice(kind, f"{result}{instead}. {cause}{_conditions(history, trial)}")
+
+
+def _conditions(history: History, trial: History) -> str:
+    """What else must change for a run to go as the trial did."""
+    settings, text = history.settings, ""
+    if history.data.scalings:
+        text += f" That is in place of {history.data.scaling}, not after it."
+    too_many_epochs = trial.epochs > (settings.max_epochs or trial.epochs)
+    too_many_updates = len(trial) > (settings.max_updates or len(trial))
+    if too_many_epochs or too_many_updates or trial.epochs > (settings.patience or trial.epochs):
+        text += f" It needs {counted(trial.epochs, 'epoch')}, so lift this run's budget too."
+    return text
 
 
 def _narrow_margin(found: "Diagnosis") -> Iterator[Advice]:
@@ -116,17 +128,50 @@ def _narrow_margin(found: "Diagnosis") -> Iterator[Advice]:
         )
 
 
-def _more_time(history: History) -> Iterator[Advice]:
-    if history.stop_reason != "default_budget" and len(history) < limits.DEFAULT_UPDATES:
-        trial = _trial(history, history.data)
-        if trial.converged:
-            yield Advice(
-                "more_time",
-                f"Left to run, it converges after {counted(len(trial), 'update')} "
-                f"({counted(trial.epochs, 'epoch')}).",
-            )
-            return
-    yield Advice("more_time", "It will converge with a large enough max_updates.")
+def run_on(history: History) -> History | None:
+    if history.logged is not None or history.stop_reason == "default_budget":
+        return None
+    if len(history) >= limits.DEFAULT_UPDATES:
+        return None
+    trial = _trial(history, history.data)
+    return trial if trial.converged else None
+
+
+def _more_time(found: "Diagnosis") -> Advice:
+    if trial := found.continued:
+        text = (
+            f"Left to run, it converges after {counted(len(trial), 'update')} "
+            f"({counted(trial.epochs, 'epoch')})."
+        )
+    elif found.updates_needed:
+        text = (
+            f"It converges within {found.updates_needed:,} updates, which is Novikoff's bound. "
+            "Give that as max_updates, with no other budget."
+        )
+    else:
+        text = (
+            f"More time may not be enough: Novikoff's bound is above the limit of "
+            f"{limits.UPDATES:,} updates."
+        )
+    return Advice("more_time", text)
+
+
+def _left_out(found: "Diagnosis") -> Iterator[Advice]:
+    """More columns can only help to separate the classes, and more rows can only hinder."""
+    data = found.history.data
+    absent = data.incomplete_rows + len(data.removed)
+    if found.separable is False and data.unused_columns:
+        yield Advice(
+            "left_out",
+            f"This holds for the features used. With {listed(data.unused_columns)} as well, "
+            "the classes may be separable.",
+        )
+    elif found.separable and absent:
+        yield Advice(
+            "left_out",
+            f"This holds for the {counted(len(data), 'row')} used. With the "
+            f"{absent:,} left out, the classes may not be separable.",
+        )
 
 
 def _contradictions(data: Dataset) -> Iterator[Advice]:
@@ -136,45 +181,32 @@ def _contradictions(data: Dataset) -> Iterator[Advice]:
     for row in np.flatnonzero(np.isin(keys, shared)).tolist():
         twin = first_seen.setdefault(tuple(data.raw[row].tolist()), row)
         if data.y[twin] != data.y[row]:
-            yield Advice(
-                "contradiction",
-                f"The same point has both labels, in {data.name_rows([twin, row])}. "
-                "No model can get both right: fix a label, or add a feature.",
-                (twin, row),
-            )
+            rows = data.name_rows([twin, row])
+            if data.unused_columns:
+                text = (
+                    f"The features used are the same in {rows}, but the labels differ. They may "
+                    f"differ in what was not used: {listed(data.unused_columns)}."
+                )
+            else:
+                text = (
+                    f"The same point has both labels, in {rows}. "
+                    "No model can get both right: fix a label, or add a feature."
+                )
+            yield Advice("contradiction", text, (twin, row))
             return
 
 
 def _heavy_rows(history: History) -> Iterator[Advice]:
-    data, counts = history.data, history.updates_per_row
-    heavy = np.flatnonzero(counts >= 0.6 * counts.max())
-    if counts.max() < 5 or len(heavy) > 0.2 * len(data):
-        return
-    # A bad row also drags good rows into error. The best line seen tells the two apart.
-    steps = spread_sample(len(history) + 1, max(20, min(2000, 2_000_000 // len(data))))
-    steps = np.union1d(steps, np.arange(min(len(history), len(steps) // 4)))
-    best = history.states([steps[history.errors_at(steps).argmin()]])
-    suspects = heavy[history.rule.wrong(best, heavy)[0]]
-    suspects = suspects if len(suspects) else heavy
-    is_enough = data.features <= _MOST_FEATURES_FOR_A_SECOND_PROOF and _separable_without(
-        data, suspects
-    )
-    if is_enough and len(suspects) <= 30 and data.X.size <= _SMALL_DATA_CELLS:
-        for row in suspects[np.argsort(counts[suspects], kind="stable")]:
-            if _separable_without(data, fewer := suspects[suspects != row]):
-                suspects = fewer
-    text = (
-        f"{counts[heavy].sum() / len(history):.0%} of the updates come from {len(heavy):,} of "
-        f"{len(data):,} rows. Look for outliers or wrong labels in {data.name_rows(suspects, 10)}."
-    )
-    yield Advice(
-        "heavy_rows", text + " The other rows are separable." * is_enough, tuple(suspects.tolist())
-    )
-
-
-def _separable_without(data: Dataset, rows: Ints) -> bool:
-    rest = np.delete(np.arange(len(data)), rows)
-    return bool(decide(replace(data, raw=data.raw[rest], y=data.y[rest])).separable)
+    rows = suspect_rows(history)
+    if len(rows):
+        data, verb = history.data, "lies" if len(rows) == 1 else "lie"
+        yield Advice(
+            "heavy_rows",
+            f"{len(rows):,} of the {len(data):,} rows {verb} among the other class. "
+            "Look for outliers or wrong labels in "
+            f"{data.name_rows(rows, 10)}. The other rows are separable.",
+            tuple(rows.tolist()),
+        )
 
 
 def _pocket(history: History) -> Iterator[Advice]:
@@ -201,11 +233,19 @@ def _rounding(history: History) -> Iterator[Advice]:
     differs = exact.rows != history.rows[: len(exact)]
     if differs.any() or len(exact) < steps:
         step = int(differs.argmax()) if differs.any() else len(exact)
+        # Of the two rows chosen next, the tied one is right in one arithmetic, wrong in the other.
+        chosen = np.union1d(history.rows[step : step + 1], exact.rows[step : step + 1])
+        verdicts = [run.rule.wrong(run.states([step]), chosen)[0] for run in (history, exact)]
+        tied = chosen[[(verdicts[0] != verdicts[1]).argmax()]]
+        by_hand, rounded = (
+            run.rule.scores(run.states([step]), tied)[0] for run in (exact, history)
+        )
         yield Advice(
             "rounding",
-            f"Rounding decided update {step + 1:,}: a score that is 0 or nearly 0 fell on the "
-            "other side in floating point. Exact arithmetic follows the hand calculation.",
-            (int(history.rows[step]),),
+            f"Rounding decided update {step + 1:,}: {data.name_rows(tied)} scores "
+            f"{number(by_hand, 3)} by hand, but {number(rounded, 3)} in floating point. "
+            "Exact arithmetic follows the hand calculation.",
+            (int(tied[0]),),
         )
 
 

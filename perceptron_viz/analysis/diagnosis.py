@@ -1,5 +1,6 @@
 """The verdict on a run, with its evidence. Each figure is worked out when first asked for."""
 
+import math
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
@@ -8,12 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from perceptron_viz.analysis import report
-from perceptron_viz.analysis.advice import Advice, advise, rescalings
+from perceptron_viz.analysis.advice import Advice, advise, rescalings, run_on
 from perceptron_viz.analysis.audit import Audit, audit
 from perceptron_viz.analysis.cycles import Cycle, find_cycle
 from perceptron_viz.analysis.margin import Margin, margin_of, update_bound, widest_margin
 from perceptron_viz.analysis.proofs import separates
 from perceptron_viz.analysis.separability import Separability, Witness, decide
+from perceptron_viz.base import limits
 from perceptron_viz.base.arrays import Floats
 from perceptron_viz.base.errors import PerceptronVizError
 from perceptron_viz.core.history import History, as_history
@@ -84,6 +86,18 @@ class Diagnosis:
     @property
     def bound(self) -> float | None:
         return update_bound(self.history, self.widest) if self.widest else None
+
+    @cached_property
+    def continued(self) -> History | None:
+        """A trial of this run with more time, if that converges."""
+        return run_on(self.history)
+
+    @property
+    def updates_needed(self) -> int | None:
+        """A number of updates that is sure to be enough, if the limits allow that many."""
+        if self.continued:
+            return len(self.continued)
+        return math.ceil(self.bound) if self.bound and self.bound <= limits.UPDATES else None
 
     @cached_property
     def cycle(self) -> Cycle | None:

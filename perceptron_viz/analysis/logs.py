@@ -39,6 +39,8 @@ def import_run(
     if isinstance(X, Dataset) and log is None and isinstance(y, Mapping):
         y, log = None, y
     data = as_dataset(X, y)
+    if log is not None and not hasattr(log, "keys"):
+        raise PerceptronVizError(f"The log must be a dict of lists, not {type(log).__name__}.")
     given = {"w": w, "b": b, "misclassified_idx": misclassified_idx, "step": step}
     given |= {key: log[key] for key in given if log is not None and key in log}
     states, rows = _columns(data, given)

@@ -2,11 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from perceptron_viz.analysis.printing import faithful_texts, same_errors
+from perceptron_viz.base import limits
+from perceptron_viz.base.arrays import Floats
 from perceptron_viz.base.words import counted, number, vector
 from perceptron_viz.core.stopping import STOP_REASONS
 
 if TYPE_CHECKING:
     from perceptron_viz.analysis.diagnosis import Diagnosis
+
+_MOST_PRINTED_WEIGHTS = 100
 
 
 def headline(found: "Diagnosis") -> str:
@@ -37,7 +44,36 @@ def reason(found: "Diagnosis") -> str:
         return f"A separating {line} exists, but rounding swallows the updates."
     if found.breaks_rule:
         return f"A separating {line} exists, but this log breaks the perceptron rule."
+    if found.updates_needed is None:
+        return f"A separating {line} exists, but it may take over {limits.UPDATES:,} updates."
     return f"A separating {line} exists, so it will converge if it runs on."
+
+
+def _weights(texts: list[str]) -> str:
+    *w, b = texts
+    if len(w) > _MOST_PRINTED_WEIGHTS:
+        return f"w has {len(w):,} weights (diagnose --json lists them), b = {b}"
+    return f"w = ({', '.join(w)}), b = {b}"
+
+
+def _answer(found: "Diagnosis", X: Floats, weights: Floats) -> str:
+    """The run's boundary, in enough digits to make the same errors on the rows `X`."""
+    history = found.history
+    wrong = history.rule.wrong(history.states([history.answer_step]))[0]
+    agrees = same_errors(history.data.y, history.rule.tie_is_mistake, wrong)
+    if texts := faithful_texts(X, weights, agrees):
+        return _weights(texts)
+    rounded = [number(value).replace(",", "") for value in weights]
+    return f"{_weights(rounded)} (rounding decides the side of a row on this line)"
+
+
+def _proof(found: "Diagnosis", separator: Floats) -> str:
+    data = found.history.data
+    unscaled = np.append(*data.in_original_units(separator[:-1], separator[-1]))
+    for X, weights, units in (data.X, separator, ""), (data.raw, unscaled, ", unscaled"):
+        if texts := faithful_texts(X, weights, lambda signs: np.array_equal(signs, data.y)):
+            return f"Proof{units}: {_weights(texts)} puts every row on its own side."
+    return "A separator was verified, but it is too close to a row to be written in 17 digits."
 
 
 def figures(found: "Diagnosis") -> str:
@@ -59,7 +95,7 @@ def brief(found: "Diagnosis") -> str:
         f"{headline(found)} [{found.verdict}]. {reason(found)}",
         f"Stopped after {counted(found.updates, 'update')} in {counted(found.epochs, 'epoch')}: "
         f"{STOP_REASONS[found.stop_reason]}.",
-        f"w = {vector(found.w.tolist())}, b = {number(found.b)}, "
+        f"{_answer(found, data.X, np.append(found.w, found.b))}, "
         f"{counted(found.errors, 'error')}{kept}.",
     ]
     if found.audit:
@@ -80,19 +116,18 @@ def evidence(found: "Diagnosis") -> list[str]:
             f"and bound {number(found.given_bound, 3)}."
         )
     if data.scalings:
-        lines.append(
-            f"In the original units, w = {vector(found.original_w.tolist())}, "
-            f"b = {number(found.original_b)}."
-        )
+        unscaled = np.append(found.original_w, found.original_b)
+        lines.append(f"In the original units, {_answer(found, data.raw, unscaled)}.")
     if separator := found.separator:
-        lines.append(
-            f"Proof: w = {vector(separator['w'].tolist())}, b = {number(separator['b'])} "
-            "puts every row on its own side."
-        )
+        lines.append(_proof(found, np.append(separator["w"], separator["b"])))
     if witness := found.witness:
         negative, positive = (witness.rows[data.y[witness.rows] == sign] for sign in (-1, 1))
+        # Far from the origin, the digits that place the point among the rows come late.
+        spread = np.ptp(data.X, axis=0)
+        farness = (np.abs(witness.point) / np.where(spread > 0, spread, np.inf)).max()
+        digits = min(15, 4 + int(np.log10(max(1, farness))))
         lines.append(
-            f"Proof: the point {vector(witness.point.tolist(), 4)} is a weighted mean of "
+            f"Proof: the point {vector(witness.point.tolist(), digits)} is a weighted mean of "
             f"{data.name_rows(positive)} ({data.class_names[1]}), and also of "
             f"{data.name_rows(negative)} ({data.class_names[0]})."
         )

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from perceptron_viz.analysis.diagnosis import diagnose
 from perceptron_viz.base.arrays import Pixels
-from perceptron_viz.base.errors import PerceptronVizError
-from perceptron_viz.base.files import PathLike, replacing_file, replacing_folder
-from perceptron_viz.base.picture_options import SizeLike, animation_suffix, pixel_size
+from perceptron_viz.base.errors import PerceptronVizError, whole_number
+from perceptron_viz.base.files import PathLike, as_path, replacing_file, replacing_folder
+from perceptron_viz.base.outputs import checked_suffix
+from perceptron_viz.base.picture_options import SizeLike, pixel_size
 from perceptron_viz.base.words import counted, printable
 from perceptron_viz.core.history import History, Span, as_histories
 from perceptron_viz.draw.scenes import compose
@@ -28,6 +29,7 @@ from perceptron_viz.output.lossless import write_apng, write_webp
 from perceptron_viz.output.mp4 import write_mp4
 from perceptron_viz.output.pages import (
     FRAME_PREFIX,
+    beamer_line,
     frame_numbers,
     write_frames,
     write_pdf,
@@ -44,7 +46,6 @@ _WRITERS: dict[str, Callable[[Reel, Path], None]] = {
     ".mp4": write_mp4,
     ".pdf": write_pdf,
 }
-_BEAMER_FRAMES_A_SECOND = 8
 
 
 class Animation:
@@ -62,6 +63,7 @@ class Animation:
         self.storyboard, self.size, self.title, self.loop = board, size, title, loop
         self._style, self._view = style, view
         self.path: Path | None = None
+        self._suffix: str | None = None
 
     def __len__(self) -> int:
         return len(self.storyboard.frames)
@@ -88,15 +90,16 @@ class Animation:
 
     def frame(self, index: int) -> NDArray[np.uint8]:
         """One frame as a height x width x RGB array. Negative indices count from the end."""
+        index = whole_number("The frame", index, -len(self), len(self) - 1) % len(self)
         with default_rc():
-            return as_rgb(next(self.stage.frames([range(len(self))[index]])))
+            return as_rgb(next(self.stage.frames([index])))
 
     def save(self, path: PathLike, *, progress: bool = False) -> "Animation":
         """Write the format that the suffix names; a path with none is a folder of PNG frames.
 
         Returns the animation as written, which for video has even sides.
         """
-        suffix = animation_suffix(path)
+        suffix = checked_suffix("film", path)
         even = (self.size[0] + self.size[0] % 2, self.size[1] + self.size[1] % 2)
         written = (
             self._variant(even, self.title) if suffix == ".mp4" and even != self.size else self
@@ -114,23 +117,18 @@ class Animation:
                         write_png(next(self.stage.frames([len(self) - 1])), scratch)
                     else:
                         _WRITERS[suffix](written._reel(progress), scratch)
-        written.path = Path(path)
+        written.path, written._suffix = as_path(path), suffix
         return written
 
     def beamer_line(self) -> str:
         """The LaTeX that plays the saved PDF or folder of frames, with the animate package."""
-        if self.path is None:
+        if self.path is None or self._suffix not in (".pdf", ""):
             raise PerceptronVizError("Save the animation as a PDF or a folder of frames first.")
-        numbers = frame_numbers(len(self))
-        source = f"{{{self.path.as_posix()}/{FRAME_PREFIX}}}{{{numbers[0]}}}{{{numbers[-1]}}}"
-        if self.path.suffix.lower() == ".pdf":
-            source = f"{{{self.path.with_suffix('').as_posix()}}}{{}}{{}}"
-        options = f"controls,{'loop,' * self.loop}width=\\linewidth"
-        return f"\\animategraphics[{options}]{{{_BEAMER_FRAMES_A_SECOND}}}{source}"
+        return beamer_line(self.path, self._suffix == ".pdf", len(self), self.loop)
 
     def slide(self, title: str | None = None) -> Slide:
         """The saved GIF or PNG as a slide for `save_deck`, with the verdict in its notes."""
-        if self.path is None or self.path.suffix.lower() not in (".gif", ".png"):
+        if self.path is None or self._suffix not in (".gif", ".png"):
             raise PerceptronVizError("Save the animation as a GIF or a PNG first.")
         notes = "\n\n".join(run.summary for run in self.storyboard.runs)
         return Slide(self.path, self.title if title is None else title, self.alt_text, notes)

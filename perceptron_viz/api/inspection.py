@@ -11,7 +11,8 @@ from perceptron_viz.analysis import report
 from perceptron_viz.analysis.diagnosis import diagnose
 from perceptron_viz.analysis.traces import measure
 from perceptron_viz.base.arrays import Ints, Numbers
-from perceptron_viz.base.files import PathLike, write_text
+from perceptron_viz.base.files import PathLike, write_bytes
+from perceptron_viz.base.outputs import checked_suffix
 from perceptron_viz.base.picture_options import theme_name
 from perceptron_viz.base.words import printable
 from perceptron_viz.core.history import History, Span, as_history
@@ -32,7 +33,8 @@ class Inspector:
     window_note: str  # empty when the page holds the whole run
 
     def save(self, path: PathLike) -> "Inspector":
-        write_text(path, self.html)
+        checked_suffix("page", path)
+        write_bytes(path, self.html.encode())
         return self
 
     def _repr_html_(self) -> str:

@@ -4,17 +4,17 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypedDict
+from typing import TypedDict, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from typing_extensions import Unpack
 
 from perceptron_viz.analysis.diagnosis import diagnose
-from perceptron_viz.base.errors import PerceptronVizError
-from perceptron_viz.base.files import PathLike, replacing_file
-from perceptron_viz.base.picture_options import SizeLike, pixel_size, plot_suffix
+from perceptron_viz.base.errors import PerceptronVizError, items
+from perceptron_viz.base.files import PathLike, write_bytes
+from perceptron_viz.base.outputs import checked_suffix
+from perceptron_viz.base.picture_options import SizeLike, pixel_size
 from perceptron_viz.base.words import printable
 from perceptron_viz.core.history import History, Span, as_histories
 from perceptron_viz.draw import arrangements, traces
@@ -52,9 +52,11 @@ class Plot:
         return self.axes[0]
 
     def save(self, path: PathLike) -> "Plot":
-        suffix = plot_suffix(path)
-        with replacing_file(path) as scratch, default_rc():
-            self.figure.savefig(scratch, format=suffix[1:], metadata=_UNDATED[suffix])
+        suffix, content = checked_suffix("plot", path), io.BytesIO()
+        # In memory first: matplotlib's PDF writer hides a failed write behind another error.
+        with default_rc():
+            self.figure.savefig(content, format=suffix[1:], metadata=_UNDATED[suffix])
+        write_bytes(path, content.getvalue())
         return self
 
     def _repr_png_(self) -> bytes:
@@ -131,6 +133,7 @@ def plot_filmstrip(
             np.geomspace(1, count, most).round() if count > most else range(count > 0, count + 1)
         )
         updates = sorted({int(step) for step in spaced})
+    updates = items("updates", updates)
     if not 1 <= len(updates) <= _MOST_FILMSTRIP_UPDATES:
         raise PerceptronVizError(
             f"A filmstrip shows from 1 to {_MOST_FILMSTRIP_UPDATES} updates, not {len(updates):,}."

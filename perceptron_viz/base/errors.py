@@ -2,9 +2,10 @@
 
 import importlib
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from types import ModuleType
+from typing import Any
 
 _EXTRAS = {"mp4": "imageio-ffmpeg", "pptx": "python-pptx", "datasets": "scikit-learn"}
 _SPELLINGS = {"centered": "centred", "standardized": "standardised", "min-max": "minmax"}
@@ -42,6 +43,24 @@ def real_number(what: str, value: object, low: float, high: float) -> float:
         span = f"a positive number, from {low:g}" if low > 0 else f"a number from {low:g}"
         raise PerceptronVizError(f"{what} must be {span} to {high:g}, not {value!r}.")
     return number
+
+
+def items(what: str, given: object) -> list[Any]:
+    """The entries of a list, a tuple, an array or the like."""
+    if (
+        isinstance(given, str | bytes)
+        or not isinstance(given, Iterable)
+        or getattr(given, "ndim", 1) == 0
+    ):
+        raise PerceptronVizError(f"{what} must be a list, not {given!r}.")
+    return list(given)
+
+
+def one_for_each(what: str, given: object, count: int) -> list[Any]:
+    entries = items(what, given)
+    if len(entries) != count:
+        raise PerceptronVizError(f"{what} must have {count:,} entries, not {len(entries):,}.")
+    return entries
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

@@ -1,5 +1,6 @@
 """Atomic writes: the target is either its old self or complete."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -14,15 +15,22 @@ PathLike = str | os.PathLike[str]
 MANIFEST = ".perceptron-viz-files"
 
 
-def read_error(path: PathLike, error: OSError) -> PerceptronVizError:
-    return PerceptronVizError(f"Cannot read {path}: {error.strerror or error}.")
+def as_path(path: object) -> Path:
+    """A path with ~ expanded. A name such as ~notes.csv, which is nobody's home, stays as it is."""
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path) or not str(path).strip():
+        raise PerceptronVizError(f"Expected a file's path, not {path!r}.")
+    return Path(os.path.expanduser(path))
+
+
+def read_error(path: PathLike, error: Exception) -> PerceptronVizError:
+    return PerceptronVizError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.")
 
 
 @contextmanager
 def _reporting(path: PathLike) -> Iterator[Path]:
     """Yield the real target behind any link, and word any failure to write it."""
     try:
-        target = Path(path).expanduser().resolve()
+        target = Path(os.path.realpath(as_path(path)))
         if not target.parent.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
         yield target
@@ -52,16 +60,17 @@ def replacing_file(path: PathLike) -> Iterator[Path]:
                 scratch.unlink()
 
 
-def write_text(path: PathLike, text: str, encoding: str = "utf-8") -> None:
+def write_bytes(path: PathLike, content: bytes) -> None:
     with replacing_file(path) as scratch:
-        scratch.write_bytes(text.encode(encoding))
+        scratch.write_bytes(content)
 
 
 @contextmanager
 def replacing_folder(path: PathLike) -> Iterator[Path]:
     """Yield a scratch folder whose files move into `path` if the block succeeds.
 
-    A manifest lists the files made this way. Only those are ever replaced or removed.
+    A manifest lists the files made this way, with their digests. Only those are ever replaced or
+    removed, and only while they are as they were made.
     """
     with _reporting(path) as target:
         if target.exists() and not target.is_dir():
@@ -78,21 +87,38 @@ def replacing_folder(path: PathLike) -> Iterator[Path]:
                 target.rmdir()
 
 
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else "not a file"
+
+
+def _read_manifest(folder: Path) -> dict[str, str]:
+    if not (folder / MANIFEST).is_file():
+        return {}
+    lines = (folder / MANIFEST).read_text("utf-8", errors="replace").splitlines()
+    return {name: digest for name, _, digest in (line.partition("\t") for line in lines)}
+
+
 def _swap_in(scratch: Path, target: Path) -> None:
     new, old = scratch / "new", scratch / "old"
-    present = {entry.name for entry in target.iterdir()}
-    earlier: set[str] = set()
-    if MANIFEST in present:
-        earlier = present & {MANIFEST, *(target / MANIFEST).read_text("utf-8").splitlines()}
-    made = {entry.name for entry in new.iterdir()} | {MANIFEST}
-    if foreign := sorted((made & present) - earlier):
+    made = {entry.name: _digest(entry) for entry in new.iterdir()}
+    recorded, present = _read_manifest(target), {entry.name for entry in target.iterdir()}
+    if foreign := sorted(made.keys() & present - recorded.keys()):
         raise OSError(f"it holds {listed(foreign, 3)}, which perceptron-viz did not make")
-    owned = made - {MANIFEST}
-    (new / MANIFEST).write_text("".join(f"{name}\n" for name in sorted(owned)), "utf-8")
+    now = {name: _digest(target / name) for name in present & recorded.keys()}
+    edited = {name for name in now if now[name] != recorded[name]}
+    if lost := sorted(name for name in edited & made.keys() if now[name] != made[name]):
+        raise OSError(
+            f"{listed(lost, 3)} changed after perceptron-viz made it. Move or delete your version"
+        )
+    # An edit that is carried over unchanged must still count as an edit next time.
+    digests = made | {name: recorded[name] for name in edited & made.keys() if recorded[name]}
+    lines = [f"{name}\t{digests[name]}\n" for name in sorted(made)]
+    (new / MANIFEST).write_bytes("".join(lines).encode())
 
     old.mkdir()
-    moves = [(target / name, old / name) for name in earlier]
-    moves += [(new / name, target / name) for name in made]
+    replaced = (now.keys() - edited) | (present & {MANIFEST, *made})
+    moves = [(target / name, old / name) for name in replaced]
+    moves += [(new / name, target / name) for name in (*made, MANIFEST)]
     started = 0
     try:
         for source, destination in moves:

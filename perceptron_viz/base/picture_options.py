@@ -1,14 +1,11 @@
 """Checks of the options for pictures. They load no drawing code, so mistakes are told at once."""
 
 import re
-from pathlib import Path
 
 from perceptron_viz.base import limits
 from perceptron_viz.base.errors import PerceptronVizError, choice, real_number, whole_number
-from perceptron_viz.base.files import PathLike
 
 SIZES = {"slide": (1280, 720), "half": (640, 720), "1080p": (1920, 1080), "square": (1080, 1080)}
-_ANIMATED = (".gif", ".webp", ".apng", ".mp4", ".pdf", ".pptx")
 
 SizeLike = str | tuple[int, int]
 
@@ -41,21 +38,3 @@ def playing_speed(speed: float) -> float:
 
 def hold_seconds(hold: float) -> float:
     return real_number("hold", hold, 0.02, 3600)
-
-
-def animation_suffix(path: PathLike) -> str:
-    """The format that `path` asks for. An empty suffix means a folder of frames."""
-    suffix = "" if str(path).endswith(("/", "\\")) else Path(path).suffix.lower()
-    if suffix not in (*_ANIMATED, ".png", ""):
-        raise PerceptronVizError(
-            f"Cannot write the format {suffix}. Use {', '.join(_ANIMATED)}, .png for a still of "
-            "the end, or a folder name for numbered frames."
-        )
-    return suffix
-
-
-def plot_suffix(path: PathLike) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".png", ".svg", ".pdf"):
-        raise PerceptronVizError(f"A plot is saved as .png, .svg or .pdf, not as {path}.")
-    return suffix

@@ -35,10 +35,11 @@ def listed(items: Iterable[object], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
 
 
-def printable(text: str) -> str:
+def printable(text: object) -> str:
     """One line with no control characters, so that a name cannot steer a terminal."""
     return "".join(
-        " " if char.isspace() else repr(char)[1:-1] if _is_control(char) else char for char in text
+        " " if char.isspace() else repr(char)[1:-1] if _is_control(char) else char
+        for char in str(text)
     )
 
 

@@ -1,7 +1,7 @@
 """The subcommands. Each imports what it draws with only when it runs."""
 
+import io
 import json
-import shlex
 import signal
 import sys
 from pathlib import Path
@@ -11,25 +11,25 @@ import click
 
 import perceptron_viz as pv
 from perceptron_viz.base.errors import PerceptronVizError, choice
-from perceptron_viz.base.files import replacing_file
+from perceptron_viz.base.files import as_path, replacing_file
+from perceptron_viz.base.outputs import checked_suffix
 from perceptron_viz.base.picture_options import (
-    animation_suffix,
     frame_count,
     hold_seconds,
     playing_speed,
-    plot_suffix,
 )
 from perceptron_viz.base.words import counted, printable
+from perceptron_viz.cli.next_command import next_command
 from perceptron_viz.cli.options import (
-    Options,
     checked_by,
-    checked_out,
     given,
     histories,
     numbers,
     out_path,
     shared,
+    suffix_for,
 )
+from perceptron_viz.cli.overwrites import refuse_overwrites
 from perceptron_viz.cli.trace_formats import FORMATS
 
 # For each kind of plot: its function, and the options that only it takes.
@@ -48,11 +48,8 @@ _ROWS_ON_A_TERMINAL = 40
 
 
 def _wrote(path: str | Path, details: str = "") -> None:
-    size = (
-        f"{Path(path).expanduser().stat().st_size / 1e6:.2f} MB"
-        if Path(path).expanduser().is_file()
-        else ""
-    )
+    file = as_path(path)
+    size = f"{file.stat().st_size / 1e6:.2f} MB" if file.is_file() else ""
     click.echo(f"Wrote {printable(str(path))} ({', '.join(filter(None, [details, size]))}).")
 
 
@@ -60,7 +57,7 @@ def _wrote(path: str | Path, details: str = "") -> None:
 @click.option(
     "--out",
     metavar="PATH",
-    callback=checked_by(animation_suffix),
+    callback=suffix_for("film"),
     help="The suffix picks the format: .gif .webp .apng .mp4 .pdf .pptx, .png for a still of the "
     "end, or none for a folder of frames.",
 )
@@ -92,7 +89,7 @@ def animate(**options: Any) -> None:
     names = ["frames", "speed", "hold", "loop", "updates", "size", "theme", "title", "view"]
     made = pv.animate(runs, path, progress=True, **given(options, names))
     click.echo("\n\n".join(run.summary for run in made.storyboard.runs))
-    suffix, shape = animation_suffix(path), f"{made.size[0]}x{made.size[1]}"
+    suffix, shape = checked_suffix("film", path), f"{made.size[0]}x{made.size[1]}"
     _wrote(
         path,
         shape
@@ -100,36 +97,24 @@ def animate(**options: Any) -> None:
         else f"{shape}, {counted(len(made), 'frame')}, {made.seconds:.1f} s",
     )
     if suffix in ("", ".pdf"):
-        click.echo(f"In Beamer: {printable(made.beamer_line())}")
+        try:
+            click.echo(f"In Beamer: {made.beamer_line()}")
+        except PerceptronVizError as error:
+            click.echo(f"Note: {printable(error)}", err=True)
     found = made.storyboard.runs[0]
     if len(runs) == 1 and found.rescalings and not given(options, ["run", "scale"]):
         best = "centred" if found.rescalings[-1].kind == "far_from_origin" else "standardised"
-        click.echo(f"Next: perceptron-viz animate {_same_run(options)} --compare raw,{best}")
+        suggestion = next_command("animate", options, "--compare", f"raw,{best}")
     else:
-        click.echo(f"Next: perceptron-viz inspect {_same_run(options)}")
-
-
-def _same_run(options: Options) -> str:
-    """The options that repeat this run, quoted for a shell."""
-    words = []
-    for option in diagnose.params:
-        value = options.get(option.name or "")
-        if value is None or option.name == "save_run":
-            continue
-        if isinstance(value, bool):
-            words.append((option.opts if value else option.secondary_opts)[0])
-        else:
-            words += [
-                option.opts[0],
-                ",".join(map(str, value)) if isinstance(value, list) else str(value),
-            ]
-    return printable(shlex.join(words))
+        suggestion = next_command("inspect", options)
+    if suggestion:
+        click.echo(f"Next: {suggestion}")
 
 
 @click.command(epilog=f"KIND is one of: {', '.join(PLOTS)}.")
 @click.argument("kind")
 @click.option(
-    "--out", metavar="PATH", callback=checked_by(plot_suffix), help="A .png, .svg or .pdf file."
+    "--out", metavar="PATH", callback=suffix_for("plot"), help="A .png, .svg or .pdf file."
 )
 @click.option("--update", type=int, help="boundary, staircase: the state after this update.")
 @click.option("--at", metavar="1,5,20", callback=numbers, help="filmstrip: these updates.")
@@ -162,7 +147,7 @@ def diagnose(as_json: bool, separator: list[float] | None, **options: Any) -> No
 
 
 @click.command()
-@click.option("--out", metavar="PATH", help="An .html file.")
+@click.option("--out", metavar="PATH", callback=suffix_for("page"), help="An .html file.")
 @click.option("--open/--no-open", "opens", default=None, help="Default: open, from a terminal.")
 @shared("updates", "theme", "title", "view")
 def inspect(opens: bool | None, **options: Any) -> None:
@@ -176,37 +161,35 @@ def inspect(opens: bool | None, **options: Any) -> None:
     if sys.stdout.isatty() if opens is None else opens:
         import webbrowser
 
-        webbrowser.open(Path(path).expanduser().resolve().as_uri())
+        webbrowser.open(as_path(path).resolve().as_uri())
 
 
 @click.command()
-@click.option("--out", metavar="PATH", help="Write a .csv, .json or .txt file.")
+@click.option(
+    "--out", metavar="PATH", callback=suffix_for("trace"), help="Write a .csv, .json or .txt file."
+)
 @click.option("--format", "style", type=click.Choice(list(FORMATS)), help="Default: table.")
 @click.option("--csv", "as_csv", is_flag=True, help="The same as --format csv.")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 @shared("updates")
-def trace(out: str | None, style: str | None, as_csv: bool, as_json: bool, **options: Any) -> None:
+def trace(style: str | None, as_csv: bool, as_json: bool, **options: Any) -> None:
     """List updates with their arithmetic."""
-    suffix = Path(out or "").suffix.lower()[1:]
-    style = (
-        "csv"
-        if as_csv
-        else "json"
-        if as_json
-        else style or (suffix if suffix in FORMATS else "table")
-    )
+    out = options["out"]
+    style = _trace_format(out, "csv" if as_csv else "json" if as_json else style)
     (run,) = histories(options)
     first, last = run.span(options["updates"])
     if out is not None:
         # With a byte-order mark, spreadsheets read names in any script.
         is_marked = style == "csv" and not "".join(run.data.class_names).isascii()
         with (
-            replacing_file(checked_out(out, options)) as scratch,
+            replacing_file(out) as scratch,
             scratch.open("w", encoding="utf-8-sig" if is_marked else "utf-8", newline="") as file,
         ):
             file.writelines(FORMATS[style](run[first - 1 : last]))
         _wrote(out, counted(last - first + 1, "update"))
         return
+    if style != "table" and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # for a program, whatever the locale
     is_cut = style == "table" and options["updates"] is None and last > _ROWS_ON_A_TERMINAL
     sys.stdout.writelines(FORMATS[style](run[first - 1 : _ROWS_ON_A_TERMINAL if is_cut else last]))
     if is_cut:
@@ -215,13 +198,27 @@ def trace(out: str | None, style: str | None, as_csv: bool, as_json: bool, **opt
         )
 
 
+def _trace_format(out: str | None, asked: str | None) -> str:
+    named = "txt" if out is None else checked_suffix("trace", out)[1:]
+    if named != "txt" and asked not in (None, named):
+        raise PerceptronVizError(f"The {asked} format cannot be written to {out}.")
+    return asked or ("table" if named == "txt" else named)
+
+
 @click.command()
 @click.option("--out", default="gallery", metavar="DIR", help="The folder. Default: gallery.")
 @click.option("--only", multiple=True, metavar="NAME", help="Build just this entry; repeatable.")
-@click.option("--deck", metavar="FILE.pptx", help="Also export the entries as slides.")
+@click.option(
+    "--deck",
+    metavar="FILE.pptx",
+    callback=suffix_for("deck"),
+    help="Also export the entries as slides.",
+)
 def gallery(out: str, only: tuple[str, ...], deck: str | None) -> None:
     """Build the gallery of examples."""
     from perceptron_viz.gallery.build import build_gallery
+
+    refuse_overwrites({}, given({"out": out, "deck": deck}, ["out", "deck"]))
 
     def abort(_number: int, _frame: object) -> None:
         raise click.Abort

@@ -35,7 +35,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(errors="backslashreplace")
     if threading.current_thread() is threading.main_thread():
         # Exiting by an exception lets a half-written file be removed.
-        signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+        for name in "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK":
+            stop = getattr(signal, name, None)
+            if stop and signal.getsignal(stop) != signal.SIG_IGN:  # nohup asks to ignore one
+                signal.signal(stop, lambda number, _frame: sys.exit(128 + number))
     said: set[str] = set()
 
     def say_once(message: Warning | str, *_where: Any, **_more: Any) -> None:

@@ -8,8 +8,10 @@ import click
 
 from perceptron_viz import datasets
 from perceptron_viz.base.errors import PerceptronVizError, choice
+from perceptron_viz.base.outputs import checked_suffix
 from perceptron_viz.base.picture_options import pixel_size, theme_name
 from perceptron_viz.base.words import listed, printable
+from perceptron_viz.cli.overwrites import refuse_overwrites
 from perceptron_viz.core.dataset import Dataset
 from perceptron_viz.core.history import History, parse_span
 from perceptron_viz.core.outliers import METHODS
@@ -41,13 +43,20 @@ def checked_by(check: Callable[[Any], object]) -> Callable[..., Any]:
     return callback
 
 
+def suffix_for(kind: str) -> Callable[..., Any]:
+    return checked_by(lambda path: checked_suffix(kind, path))
+
+
 def _one_of(names: Any) -> str:
     return "|".join(names)
 
 
 _SOURCES: Options = {
     "dataset": {"metavar": "NAME", "help": f"Built-in data: {', '.join(datasets.BY_NAME)}."},
-    "data": {"metavar": "FILE", "help": "A CSV, TSV, text or xlsx table; - is standard input."},
+    "data": {
+        "metavar": "FILE",
+        "help": "A CSV, text, xlsx, ARFF, libsvm, .mat or .npz table; - is standard input.",
+    },
     "run": {"metavar": "FILE.npz", "help": "A saved run, in place of data and training."},
 }
 _GENERATED: Options = {
@@ -56,16 +65,27 @@ _GENERATED: Options = {
     "flip": {"type": float, "help": "noisy: the share of labels reversed."},
     "data_seed": {"type": int, "help": "margin, noisy, outlier: the seed of the data."},
 }
-_TABLE: Options = {
-    "label": {"metavar": "COL", "help": "The label column, by name or from 0. Default: the last."},
+_CHOICE: Options = {
     "features": {"metavar": "A,B", "help": "The feature columns. Default: those with numbers."},
     "classes": {"metavar": "NEG,POS", "help": "The two labels to keep, as -1 and +1."},
+}
+_TABLE: Options = {
+    "label": {"metavar": "COL", "help": "The label column, by name or from 0. Default: the last."},
+    "ignore": {"metavar": "A,B", "help": "Columns to leave out."},
+    "one_hot": {
+        "metavar": "[A,B]",
+        "is_flag": False,
+        "flag_value": "",
+        "help": "Make a 0-or-1 feature of each word in the text columns, and in any named here.",
+    },
+    "skip_lines": {"metavar": "4,7-9", "help": "Lines of the file to leave out."},
     "header": {"help": "Whether the table has a header, if that is misjudged."},
     "delimiter": {"metavar": "CHAR", "help": "What separates cells, if that is misjudged."},
     "decimal": {"metavar": ".|,", "help": "The decimal mark, where 1,234 is ambiguous."},
     "missing": {"metavar": "A,B", "help": "More markers of a missing cell, such as -999."},
     "encoding": {"metavar": "NAME", "help": "The text encoding, if that is misjudged."},
     "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
+    "arrays": {"metavar": "X,Y", "help": "The features and the labels in a .mat or .npz file."},
 }
 _PREPARATION: Options = {
     "scale": {"metavar": _one_of(SCALINGS), "help": "Scale the features. Default: raw."},
@@ -86,7 +106,12 @@ _TRAINING: Options = {
     "exact": {"is_flag": True, "help": "Use decimals as typed, with no rounding."},
 }
 _OTHERS: Options = {
-    "save_run": {"metavar": "FILE.npz", "help": "Also save the run, for --run."},
+    "list_left_out": {"is_flag": True, "help": "Name every line of the table that is not used."},
+    "save_run": {
+        "metavar": "FILE.npz",
+        "callback": suffix_for("run"),
+        "help": "Also save the run, for --run.",
+    },
     "compare": {"metavar": "raw,centred", "help": "Two to four scalings, side by side."},
     "updates": {
         "metavar": "FIRST:LAST",
@@ -102,10 +127,10 @@ _OTHERS: Options = {
     "title": {"help": "Replace the title."},
     "view": {"metavar": "distance|pca|A,B", "help": "How to show more than two features."},
 }
-_RUN = {**_SOURCES, **_GENERATED, **_TABLE, **_PREPARATION, **_TRAINING}
+RUN_OPTIONS = {**_SOURCES, **_GENERATED, **_CHOICE, **_TABLE, **_PREPARATION, **_TRAINING}
 
 
-def _flag(name: str) -> str:
+def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
@@ -113,10 +138,10 @@ def shared(*extras: str) -> Callable[[Command], Command]:
     """Give a command the options that describe a run, and the named `extras`."""
 
     def decorate(command: Command) -> Command:
-        declared = {**_RUN, **{name: _OTHERS[name] for name in ("save_run", *extras)}}
+        declared = RUN_OPTIONS | {n: _OTHERS[n] for n in ("list_left_out", "save_run", *extras)}
         for name, details in reversed(declared.items()):
-            flag = "--header/--no-header" if name == "header" else _flag(name)
-            command = click.option(flag, name, default=None, **details)(command)
+            spelled = "--header/--no-header" if name == "header" else flag(name)
+            command = click.option(spelled, name, default=None, **details)(command)
         return command
 
     return decorate
@@ -127,7 +152,7 @@ def given(options: Options, names: Any) -> Options:
 
 
 def _refuse(options: Options, names: Any, why: str) -> None:
-    if unused := [_flag(name) for name in given(options, names)]:
+    if unused := [flag(name) for name in given(options, names)]:
         raise PerceptronVizError(f"{listed(unused)} cannot be used {why}.")
 
 
@@ -135,28 +160,36 @@ def histories(options: Options) -> list[History]:
     """Load or train the runs that the options describe."""
     if len(given(options, _SOURCES)) != 1:
         raise PerceptronVizError("Give one of --dataset NAME, --data FILE or --run FILE.npz.")
+    refuse_overwrites(given(options, ["data", "run"]), given(options, ["out", "save_run"]))
     if options.get("compare") is not None:
         _refuse(options, ["scale", "run", "save_run"], "with --compare")
     if options["run"] is not None:
-        _refuse(options, _RUN.keys() - _SOURCES.keys(), "with --run, which is already trained")
+        _refuse(
+            options, RUN_OPTIONS.keys() - _SOURCES.keys(), "with --run, which is already trained"
+        )
         runs = [History.load(options["run"])]
-        _tell(runs[0].data)
+        _tell(runs[0].data, options)
     else:
         settings, scalings = Settings(**given(options, _TRAINING)), _scalings(options)
         data = _dataset(options)
         if options["outliers"] is not None:
             data = data.without_outliers(options["outliers"])
-        _tell(data)
+        _tell(data, options)
         runs = [train(data.scaled(name), settings, keep_if_interrupted=True) for name in scalings]
     if options["save_run"] is not None:
-        runs[0].save(checked_out(options["save_run"], options))
+        runs[0].save(options["save_run"])
         click.echo(f"Saved the run to {printable(options['save_run'])}.", err=True)
     return runs
 
 
-def _tell(data: Dataset) -> None:
+def _tell(data: Dataset, options: Options) -> None:
     for note in data.notes:
         click.echo(note, err=True)
+    if options["list_left_out"]:
+        reasons = {**data.left_out, "an outlier": data.removed_ids.tolist()}
+        entries = sorted((row, why) for why, rows in reasons.items() for row in rows)
+        lines = [f"{data.row_word} {row}: {why}" for row, why in entries]
+        click.echo("\n".join(lines) or "Nothing was left out.", err=True)
 
 
 def _scalings(options: Options) -> list[str]:
@@ -173,7 +206,10 @@ def _dataset(options: Options) -> Dataset:
         _refuse(options, _GENERATED, "with --data")
         from perceptron_viz.tables.load import load_table
 
-        return load_table(options["data"], **given(options, _TABLE))
+        chosen = given(options, _CHOICE | _TABLE)
+        if chosen.get("one_hot") == "":
+            chosen["one_hot"] = True
+        return load_table(options["data"], **chosen)
     _refuse(options, _TABLE, "with --dataset, only with --data")
     if options["seed"] is not None and not Settings(**given(options, ["order"])).shuffles:
         click.echo(
@@ -181,23 +217,15 @@ def _dataset(options: Options) -> Dataset:
         )
     renamed = {"samples": "size", "data_seed": "seed"}
     shape = {renamed.get(name, name): value for name, value in given(options, _GENERATED).items()}
-    return datasets.load(options["dataset"], **shape)
-
-
-def checked_out(path: str, options: Options) -> str:
-    """`path`, unless writing it would destroy an input."""
-    if not path.strip():
-        raise PerceptronVizError("The output path is empty.")
-    for source in given(options, ["data", "run"]).values():
-        if Path(path).expanduser().resolve() == Path(source).expanduser().resolve():
-            raise PerceptronVizError(f"{path} is the input file; choose another name to write.")
-    return path
+    return datasets.load(options["dataset"], **given(options, _CHOICE), **shape)
 
 
 def out_path(options: Options, runs: list[History], ending: str) -> str:
     """--out, or a name under out/ that says what is in the file."""
     if options["out"] is not None:
-        return checked_out(options["out"], options)
+        return str(options["out"])
     name = "".join(c if c.isalnum() or c in "-_" else "-" for c in runs[0].data.name.lower())
     scalings = [run.data.scaling for run in runs if len(runs) > 1 or run.data.scalings]
-    return str(Path("out", "-".join([name[:60], *scalings]) + ending))
+    path = str(Path("out", "-".join([name[:60], *scalings]) + ending))
+    refuse_overwrites(given(options, ["data", "run"]), {"out": path})
+    return path

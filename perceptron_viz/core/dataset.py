@@ -1,7 +1,7 @@
 """A two-class dataset that remembers its names, its source rows and its scaling."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -31,6 +31,9 @@ class Dataset:
     removed_ids: Ints
     scalings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # what reading and cleaning did
+    left_out: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # source rows, by reason
+    unused_columns: tuple[str, ...] = ()  # of the source, other than row ids
+    incomplete_rows: int = 0  # rows of these two classes, left out for a missing value
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
@@ -107,21 +110,33 @@ class Dataset:
 
     def transform(self, points: ArrayLike) -> Floats:
         """Points in the original units, scaled as this dataset is."""
-        values = np.asarray(points, dtype=float)
+        values = self._one_for_each_feature("points", points)
         return (values - self.offset) / self.scale if self.scalings else values
 
     def in_original_units(self, w: ArrayLike, b: float) -> tuple[Floats, float]:
         """The boundary that (w, b) draws on this dataset, as weights for unscaled points."""
-        unscaled = np.asarray(w, dtype=float) / self.scale
-        return unscaled, float(b - (unscaled * self.offset).sum())
+        unscaled = self._one_for_each_feature("w", w) / self.scale
+        bias = real_number("b", b, -np.inf, np.inf)
+        return unscaled, float(bias - (unscaled * self.offset).sum())
 
-    def exact_X(self) -> Numbers:
-        """`X` in fractions, scaled by exact arithmetic from the decimals as typed."""
-        X = as_typed(self.raw)
+    def _one_for_each_feature(self, what: str, given: ArrayLike) -> Floats:
+        try:
+            values = np.asarray(given, dtype=float)
+        except (TypeError, ValueError, OverflowError):
+            raise PerceptronVizError(f"{what} must be numbers, in rows of equal length.") from None
+        if self.features > 1 and values.shape[-1:] != (self.features,):
+            raise PerceptronVizError(
+                f"The data has {self.features:,} features, but {what} has shape {values.shape}."
+            )
+        return values
+
+    def exact_X(self, points: Floats | None = None) -> Numbers:
+        """`X`, or `transform(points)`, in fractions, worked out from the decimals as typed."""
+        X = as_typed(self.raw if points is None else np.vstack([self.raw, points]))
         for scaling in self.scalings:
-            offset, scale = offset_and_scale(X, scaling)
+            offset, scale = offset_and_scale(X[: len(self)], scaling)
             X = (X - offset) / scale
-        return X
+        return X if points is None else X[len(self) :]
 
     def without_outliers(self, method: str = "iqr", *, eps: float | None = None) -> "Dataset":
         """Leave out rows by the "iqr" rule or as "dbscan" noise (`eps` in standard deviations)."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from perceptron_viz.base.arrays import Floats, Ints, Numbers, frozen, spread_sample
-from perceptron_viz.base.errors import PerceptronVizError, whole_number
+from perceptron_viz.base.errors import PerceptronVizError, items, whole_number
 from perceptron_viz.base.files import PathLike
 from perceptron_viz.base.words import counted
 from perceptron_viz.core import runfile
@@ -40,6 +40,7 @@ class History:
     epochs: int
     stop_reason: str
     logged: Floats | None = None  # an imported run's states, which need not follow the rule
+    counted_errors: tuple[Ints, ...] = ()  # those of the first steps, if training counted them
 
     def __post_init__(self) -> None:
         for name in ("rows", "update_epochs"):
@@ -92,7 +93,7 @@ class History:
         return replay(self._checkpoints[checkpoint], pushes)[first - origin :]
 
     def states(self, steps: ArrayLike) -> Numbers:
-        wanted = np.asarray(steps, dtype=np.int64)
+        wanted = self._checked_steps(steps)
         found = np.empty((len(wanted), len(self.rule.start)), dtype=self.rule.start.dtype)
         if len(wanted):
             order = np.argsort(wanted, kind="stable")
@@ -126,14 +127,25 @@ class History:
     def checked_step(self, step: int | None) -> int:
         return len(self) if step is None else whole_number("update", step, 0, len(self))
 
+    def _checked_steps(self, steps: ArrayLike) -> Ints:
+        if not isinstance(steps, np.ndarray) or steps.dtype.kind not in "iu":
+            steps = [whole_number("update", step, 0, len(self)) for step in items("steps", steps)]
+        wanted = np.ravel(steps).astype(np.int64, copy=False)
+        for step in (wanted.min(), wanted.max()) if len(wanted) else ():
+            self.checked_step(int(step))
+        return wanted
+
     def errors_at(self, steps: ArrayLike) -> Ints:
-        batches = np.array_split(np.asarray(steps), np.size(steps) // self._chunk_size + 1)
+        wanted = self._checked_steps(steps)
+        batches = np.array_split(wanted, len(wanted) // self._chunk_size + 1)
         return np.concatenate([self.rule.count_wrong(self.states(batch)) for batch in batches])
 
     @cached_property
     def errors(self) -> Ints:
         """How many rows are wrong at every step, from step 0."""
-        return frozen(np.concatenate([self.rule.count_wrong(part) for _, part in self.chunks()]))
+        rest = self.chunks(first=sum(map(len, self.counted_errors)))
+        counts = [self.rule.count_wrong(states) for _, states in rest]
+        return frozen(np.concatenate([*self.counted_errors, *counts]))
 
     def error_trace(self, first: int, last: int) -> tuple[Ints, Ints]:
         """Steps and their errors: all of them, or a sample when that would outweigh training."""
@@ -208,7 +220,7 @@ def parse_span(updates: str | tuple[int, int]) -> tuple[int, int | None]:
             last = int(end) if end else None if colon else int(start)
         else:
             first, last = map(int, updates)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         first, last = 0, None
     if first < 1 or (last is not None and last < first):
         raise PerceptronVizError(

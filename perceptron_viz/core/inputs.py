@@ -1,15 +1,18 @@
 """Lists, arrays and DataFrames, checked and turned into a Dataset."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from perceptron_viz.base import limits
 from perceptron_viz.base.arrays import Floats, Ints, Numbers
-from perceptron_viz.base.errors import PerceptronVizError
+from perceptron_viz.base.errors import PerceptronVizError, items, one_for_each
 from perceptron_viz.base.words import counted, listed, printable
 from perceptron_viz.core.dataset import Dataset
+
+Names = str | Sequence[str | int]
 
 
 def make_dataset(
@@ -30,12 +33,12 @@ def make_dataset(
         )
     features = points.shape[1]
     if feature_names is None:
-        feature_names = column_names(X) or [f"x{index + 1}" for index in range(features)]
+        feature_names = column_names(X) or default_names(features)
     if class_names is None:
         is_signed = labels.tolist() == [-1, 1]
         class_names = ["-1", "+1"] if is_signed else [str(label) for label in labels]
-    if len(feature_names) != features or len(class_names) != 2:
-        raise PerceptronVizError(f"Give {counted(features, 'feature name')} and 2 class names.")
+    feature_names = one_for_each("feature_names", feature_names, features)
+    class_names = one_for_each("class_names", class_names, 2)
     return checked_dataset(points, signs, feature_names, class_names, name, np.arange(len(points)))
 
 
@@ -52,8 +55,8 @@ def checked_dataset(
     return Dataset(
         raw=points,
         y=signs,
-        feature_names=tuple(printable(str(text)) for text in feature_names),
-        class_names=(printable(str(class_names[0])), printable(str(class_names[1]))),
+        feature_names=tuple(printable(text) for text in feature_names),
+        class_names=(printable(class_names[0]), printable(class_names[1])),
         name=printable(name),
         row_ids=row_ids,
         row_word="row",
@@ -70,10 +73,44 @@ def as_dataset(X: Any, y: Any = None) -> Dataset:
     return X if isinstance(X, Dataset) else make_dataset(X, y)
 
 
+def default_names(features: int) -> list[str]:
+    return [f"x{index + 1}" for index in range(features)]
+
+
 def column_names(X: Any) -> list[str]:
     """A DataFrame's column names, unless they are only its default numbering."""
     columns = list(getattr(X, "columns", []))
     return [] if columns == list(range(len(columns))) else [str(column) for column in columns]
+
+
+def split_names(names: object, known: Sequence[str] = ()) -> list[str | int]:
+    """A list of names from "a,b" or from a list. A `known` name may itself hold a comma."""
+    if isinstance(names, str):
+        return [names] if names in known else [name.strip() for name in names.split(",")]
+    return items("The names", names) if isinstance(names, Iterable) else [str(names)]
+
+
+def find_column(names: Sequence[str], wanted: str | int) -> int:
+    """A column by its name, in any case and with or without its unit, or by its position."""
+
+    def loosely(name: str) -> str:
+        return re.sub(r"[\s_-]|^# ", "", name.casefold()) or name
+
+    def without_unit(name: str) -> str:
+        return loosely(re.sub(r"[(\[].*[)\]]$", "", name))
+
+    text = str(wanted).strip()
+    for spelling in (str, loosely, without_unit) if isinstance(wanted, str) else ():
+        matches = [index for index, name in enumerate(names) if spelling(name) == spelling(text)]
+        if len(matches) > 1:
+            raise PerceptronVizError(f"Two columns are named {text!r}: choose by position.")
+        if matches and (spelling is not without_unit or loosely(text) == without_unit(text)):
+            return matches[0]
+    if re.fullmatch(r"-?\d{1,9}", text) and -len(names) <= int(text) < len(names):
+        return int(text) % len(names)
+    raise PerceptronVizError(
+        f"There is no column {text!r}. The columns, from position 0, are {listed(names, 20)}."
+    )
 
 
 def check_size(rows: int, features: int) -> None:
@@ -151,7 +188,19 @@ def two_classes(y: Any) -> tuple[Numbers, Ints]:
         raise PerceptronVizError("The labels mix text and numbers; use one kind.") from None
     if len(labels) != 2:
         raise wrong_class_count(labels.tolist())
+    labels = np.array(sorted(labels, key=label_order), dtype=labels.dtype)
     return labels, np.where(given == labels[1], 1, -1)
+
+
+def label_order(label: Any) -> tuple[int, Any]:
+    """Numbers by value, even as text such as "+1"; then "-" before "+"; then other text."""
+    if not isinstance(label, str | bytes):
+        return 0, label
+    text = label.decode("latin-1") if isinstance(label, bytes) else label
+    plain = text.strip().replace("−", "-")
+    if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", plain):
+        return 0, float(plain)
+    return (1, plain == "+") if plain in ("-", "+") else (2, text)
 
 
 def _is_missing(label: object) -> bool:

@@ -31,13 +31,18 @@ def dbscan_noise(X: Floats, eps: float | None) -> Bools:
             "Use the iqr rule."
         )
     offset, scale = offset_and_scale(X, "standardised")
-    points = (X - offset) / scale
-    neighbour = [min(_DBSCAN_NEIGHBOURS, len(X))]
-    reach = np.ravel(KDTree(points).query(points, k=neighbour)[0])
+    # A k-d tree cannot split equal points, so each is stored once, with its count.
+    points, which, counts = np.unique(
+        (X - offset) / scale, axis=0, return_inverse=True, return_counts=True
+    )
+    nearest = range(1, min(_DBSCAN_NEIGHBOURS, len(points)) + 1)
+    distances, neighbours = KDTree(points).query(points, k=list(nearest))
+    has_enough = counts[neighbours].cumsum(axis=1) >= min(_DBSCAN_NEIGHBOURS, len(X))
+    reach = np.where(has_enough, distances, np.inf).min(axis=1)
     if eps is None:
-        eps = max(0.5, 3 * float(np.median(reach)))
+        eps = max(0.5, 3 * float(np.median(reach[which])))
     is_core = reach <= eps
     noise = ~is_core
     if is_core.any() and noise.any():
         noise[~is_core] = KDTree(points[is_core]).query(points[~is_core])[0] > eps
-    return noise
+    return np.asarray(noise[which])

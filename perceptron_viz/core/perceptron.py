@@ -5,11 +5,17 @@ from typing import Any
 import numpy as np
 
 from perceptron_viz.base.arrays import Floats, Numbers
-from perceptron_viz.base.errors import PerceptronVizError
-from perceptron_viz.base.words import counted
+from perceptron_viz.base.errors import PerceptronVizError, choice
+from perceptron_viz.base.words import counted, listed, printable
 from perceptron_viz.core.dataset import Dataset
 from perceptron_viz.core.history import History
-from perceptron_viz.core.inputs import as_dataset, as_points, column_names, two_classes
+from perceptron_viz.core.inputs import (
+    as_dataset,
+    as_points,
+    column_names,
+    default_names,
+    two_classes,
+)
 from perceptron_viz.core.rule import score
 from perceptron_viz.core.scaling import as_typed
 from perceptron_viz.core.settings import Settings
@@ -48,11 +54,13 @@ class ObservablePerceptron:
         )  # fmt: skip
         self._history: History | None = None
         self._labels: Numbers = np.array([-1, 1])
+        self._knows_units = False  # only a Dataset says how its rows were scaled
 
     def fit(self, X: Any, y: Any = None) -> "ObservablePerceptron":
         """Train on a Dataset, or on rows and any two labels. Ctrl-C keeps the history so far."""
         data = as_dataset(X, y)
         self._history = train(data, self.settings, keep_if_interrupted=True)
+        self._knows_units = y is None
         if y is None:
             self._labels = np.array([-1, 1])
         else:
@@ -74,27 +82,61 @@ class ObservablePerceptron:
     def b(self) -> float:
         return self.history.state(self.history.answer_step)[1]
 
-    def predict(self, X: Any) -> Numbers:
-        """The label of each row. A score of 0 is the +1 class only with `ties="positive"`."""
-        points = self._points(X)
+    def predict(self, X: Any, *, units: str | None = None) -> Numbers:
+        """The label of each row. A score of 0 is the +1 class only with `ties="positive"`.
+
+        A Dataset is matched by its original values and its column names. After a fit on a scaled
+        Dataset, bare points need `units`: "original", or "scaled" as in training.
+        """
+        data = self.history.data
+        is_scaled = self._are_scaled(X, units)
+        if isinstance(X, Dataset):
+            points = self._in_trained_order(X.X if is_scaled else X.raw, list(X.feature_names))
+        else:
+            points = as_points(X)
+            is_one_point = np.ndim(X) == 1 and len(points) == data.features
+            points = self._in_trained_order(points.T if is_one_point else points, column_names(X))
         if self.settings.exact:
-            points = X.exact_X() if isinstance(X, Dataset) else as_typed(points)
+            points = as_typed(points) if is_scaled else data.exact_X(points)
+        elif not is_scaled:
+            points = data.transform(points)
         state = self.history.states([self.history.answer_step])[0]
         scores = score(state, np.column_stack([points, np.ones(len(points), dtype=points.dtype)]))
         is_positive = scores >= 0 if self.settings.ties == "positive" else scores > 0
         predicted: Numbers = self._labels[is_positive.astype(int)]
         return predicted
 
-    def _points(self, X: Any) -> Numbers:
+    def _are_scaled(self, X: Any, units: str | None) -> bool:
         data = self.history.data
-        points = X.X if isinstance(X, Dataset) else as_points(X)
-        names = column_names(X)
-        if sorted(names) == sorted(set(data.feature_names)):
-            points = points[:, [names.index(name) for name in data.feature_names]]
-        if data.features > 1 and points.shape == (data.features, 1) and np.ndim(X) == 1:
-            points = points.T
-        if points.shape[1] != data.features:
+        if units is not None:
+            is_scaled = choice("units", units, ("original", "scaled")) == "scaled"
+            return is_scaled and not (isinstance(X, Dataset) and self._knows_units)
+        if not isinstance(X, Dataset):
+            doubt = data.scalings and f"The model was fitted on {data.scaling} data"
+        elif self._knows_units or np.array_equal(X.raw, data.raw):
+            doubt = ""
+        else:
+            doubt = X.scalings and f"The model was fitted on bare points and X is {X.scaling}"
+        if doubt:
             raise PerceptronVizError(
-                f"The model has {counted(data.features, 'feature')} but X has {points.shape[1]}."
+                f"{doubt}, so say which units the points are in: "
+                'predict(X, units="original") or predict(X, units="scaled").'
+            )
+        return False
+
+    def _in_trained_order(self, points: Floats, names: list[str]) -> Floats:
+        """Columns by name where both sides have names, and otherwise by position."""
+        trained = list(self.history.data.feature_names)
+        names = list(map(printable, names))
+        if names != trained and all(names.count(n) == trained.count(n) == 1 for n in trained):
+            return points[:, [names.index(name) for name in trained]]
+        is_named = names not in ([], trained, default_names(len(names)))
+        if is_named and trained != default_names(len(trained)):
+            raise PerceptronVizError(
+                f"The model's features are {listed(trained)}, but X has {listed(names)}."
+            )
+        if points.shape[1] != len(trained):
+            raise PerceptronVizError(
+                f"The model has {counted(len(trained), 'feature')} but X has {points.shape[1]}."
             )
         return points

@@ -2,16 +2,16 @@
 
 import json
 import zipfile
-import zlib
+from contextlib import suppress
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from perceptron_viz.base import limits
 from perceptron_viz.base.errors import PerceptronVizError
-from perceptron_viz.base.files import PathLike, read_error, replacing_file
+from perceptron_viz.base.files import PathLike, as_path, read_error, replacing_file
+from perceptron_viz.base.outputs import checked_suffix
 from perceptron_viz.base.words import printable
 from perceptron_viz.core.dataset import Dataset
 from perceptron_viz.core.inputs import as_points
@@ -30,11 +30,19 @@ _LARGEST_UNPACKED = 8 * (2 * limits.CELLS + limits.UPDATES)
 
 
 def save(history: "History", path: PathLike) -> None:
+    checked_suffix("run", path)
+    if zipfile.is_zipfile(target := as_path(path)) and not _has_header(target):
+        raise PerceptronVizError(f"{path} holds other arrays, not a run; choose another name.")
     data = history.data
     header = {
         "format": FORMAT,
         "version": VERSION,
         "data": {key: getattr(data, key) for key in _DATA_TEXTS + _DATA_LISTS},
+        "left_out": {
+            "rows": dict(data.left_out),
+            "columns": data.unused_columns,
+            "incomplete": data.incomplete_rows,
+        },
         "settings": asdict(history.settings),
         "epochs": history.epochs,
         "stop_reason": history.stop_reason,
@@ -48,11 +56,17 @@ def save(history: "History", path: PathLike) -> None:
         np.savez_compressed(file, **arrays)
 
 
+def _has_header(path: PathLike) -> bool:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return "header.npy" in archive.namelist()
+    return False
+
+
 def load(path: PathLike) -> dict[str, Any]:
     """The fields of the stored History."""
     foreign = PerceptronVizError(f"{path} is not a perceptron-viz run file.")
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with as_path(path).open("rb") as file:
             if file.read(2) != b"PK":
                 raise foreign
             file.seek(0)
@@ -74,8 +88,7 @@ def load(path: PathLike) -> dict[str, Any]:
         raise
     except OSError as error:
         raise read_error(path, error) from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError,
-            RuntimeError, MemoryError):  # fmt: skip
+    except Exception:  # one changed bit can make the zip and array parsers raise almost anything
         raise PerceptronVizError(f"The run file {path} is truncated or damaged.") from None
 
 
@@ -83,6 +96,11 @@ def _fields(header: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
     described: dict[str, Any] = {key: arrays[key] for key in _DATA_ARRAYS}
     described |= {key: printable(header["data"][key]) for key in _DATA_TEXTS}
     described |= {key: tuple(map(printable, header["data"][key])) for key in _DATA_LISTS}
+    if left_out := header.get("left_out"):
+        reasons = left_out["rows"].items()
+        described["left_out"] = {printable(why): tuple(map(int, ids)) for why, ids in reasons}
+        described["unused_columns"] = tuple(map(printable, left_out["columns"]))
+        described["incomplete_rows"] = int(left_out["incomplete"])
     data, settings = Dataset(**described), Settings(**header["settings"])
     rows, logged = arrays["rows"], arrays.get("logged")
     consistent = (

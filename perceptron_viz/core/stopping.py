@@ -2,12 +2,14 @@
 
 import math
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from perceptron_viz.base import limits
-from perceptron_viz.core.rule import Rule
+from perceptron_viz.base.arrays import Ints
+from perceptron_viz.core.rule import Rule, replay
 from perceptron_viz.core.settings import Settings
 
 STOP_REASONS = {
@@ -22,6 +24,7 @@ STOP_REASONS = {
     "interrupted": "it was interrupted",
     "end_of_log": "the log ends there",
 }
+_CELLS_BETWEEN_CHECKS = 30_000_000
 
 
 class Watch:
@@ -38,17 +41,30 @@ class Watch:
             self._updates, self._epochs = (updates, "default_budget"), (passes, "default_budget")
         elif settings.max_updates is None:
             self._updates = (limits.UPDATES, "update_limit")
-        self.next_check = 0
+        self.next_check, self._interval = 0, 1000
+
+        # Finding the pocket's best state costs more than training, so it must be on the clock.
+        self._counts_errors = settings.pocket and settings.time_limit is not None
+        self.errors: list[Ints] = []
+        self._counted, self._counted_state = 0, rule.start
+        if self._counts_errors:
+            self.errors.append(rule.count_wrong(rule.start[None]))
+            self._interval = min(1000, 1 + _CELLS_BETWEEN_CHECKS // rule.rows.size)
 
         # Brent's method: compare with one saved state, saved again at every power of two.
         self._seeks_cycle = not settings.has_budget and not settings.shuffles
         self._saved, self._save_at = rule.start.tolist(), 1
         self._fewest_errors, self._improved_at = math.inf, 0
 
-    def before_update(self, updates: int) -> str | None:
-        """Call this once `updates` reaches `next_check`."""
-        most, reason = self._updates
-        self.next_check = min(most, updates + 1000)
+    def before_update(self, log: Sequence[int]) -> str | None:
+        """Call this once the number of logged updates reaches `next_check`."""
+        updates, (most, reason) = len(log), self._updates
+        self.next_check = min(most, updates + self._interval)
+        if self._counts_errors:
+            rows = np.array(log[self._counted :], dtype=np.int64) % len(self._rule.rows)
+            states = replay(self._counted_state, self._rule.pushes[rows])
+            self.errors.append(self._rule.count_wrong(states[1:]))
+            self._counted, self._counted_state = updates, states[-1]
         if updates >= most:
             return reason
         return "time_limit" if self._deadline and time.monotonic() > self._deadline else None

@@ -12,9 +12,9 @@ from perceptron_viz.core.settings import Settings
 from perceptron_viz.core.stopping import Watch
 
 
-def _run(rule: Rule, settings: Settings, log: "array[int]") -> tuple[str, int]:
+def _run(rule: Rule, settings: Settings, watch: Watch, log: "array[int]") -> tuple[str, int]:
     """Train, logging each update. Return why the run stopped, and in which epoch."""
-    scan, watch = scan_for(rule), Watch(rule, settings)
+    scan = scan_for(rule)
     weights, rows, pushes = scan.weights, scan.rows, scan.pushes
     ties, size = rule.tie_is_mistake.tolist(), len(rows)
     shuffles, restarts = settings.shuffles, settings.restarts
@@ -28,7 +28,7 @@ def _run(rule: Rule, settings: Settings, log: "array[int]") -> tuple[str, int]:
             signed_score = score(weights, rows[row])
             if signed_score > 0 or not is_mistake(signed_score, ties[row]):
                 continue
-            if len(log) >= watch.next_check and (reason := watch.before_update(len(log))):
+            if len(log) >= watch.next_check and (reason := watch.before_update(log)):
                 return reason, epoch - clean
             update(weights, pushes[row])
             log.append(epoch * size + row)  # one append, so Ctrl-C cannot tear a record
@@ -43,11 +43,13 @@ def _run(rule: Rule, settings: Settings, log: "array[int]") -> tuple[str, int]:
 
 def train(data: Dataset, settings: Settings, *, keep_if_interrupted: bool = False) -> History:
     rule, log = Rule(data, settings), array("q")
+    watch = Watch(rule, settings)
     try:
-        reason, epochs = _run(rule, settings, log)
+        reason, epochs = _run(rule, settings, watch, log)
     except KeyboardInterrupt:
         if not keep_if_interrupted:
             raise
         reason, epochs = "interrupted", log[-1] // len(data) if log else 0
     update_epochs, rows = np.divmod(np.frombuffer(log, dtype=np.int64), len(data))
-    return History(data, settings, rule, rows, update_epochs, epochs, reason)
+    counted = tuple(watch.errors)
+    return History(data, settings, rule, rows, update_epochs, epochs, reason, None, counted)

@@ -1,6 +1,8 @@
 """Colours and sizes. Styles are passed to what is drawn; nothing here is global."""
 
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from typing import Any
 
@@ -73,12 +75,17 @@ class Style:
     LABEL = 19
 
 
-def default_rc() -> AbstractContextManager[None]:
+_DRAWING = threading.RLock()  # two threads would each restore the other's settings
+
+
+@contextmanager
+def default_rc() -> Iterator[None]:
     """Matplotlib's own defaults for a while, so that a user's style cannot change our files."""
     kept = ("backend", "interactive", "savefig.directory", "toolbar")
     defaults = {key: mpl.rcParamsDefault[key] for key in mpl.rcParamsDefault if key not in kept}
-    changed = {key: value for key, value in defaults.items() if mpl.rcParams[key] != value}
     # Unhinted text is exactly as wide as `fonts` measures it, at every size.
     ours = {"text.hinting": "no_hinting", "svg.hashsalt": "perceptron-viz", "pdf.fonttype": 42}
-    scoped: Any = changed | ours
-    return mpl.rc_context(scoped)
+    with _DRAWING:
+        changed: Any = {key: value for key, value in defaults.items() if mpl.rcParams[key] != value}
+        with mpl.rc_context(changed | ours):
+            yield

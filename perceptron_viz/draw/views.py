@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_viz.base.arrays import Floats, spread_sample
-from perceptron_viz.base.errors import PerceptronVizError, choice
-from perceptron_viz.base.words import listed
+from perceptron_viz.base.errors import PerceptronVizError, choice, items
 from perceptron_viz.core.dataset import Dataset
+from perceptron_viz.core.inputs import find_column
 
 View = str | Sequence[str | int] | None
 
@@ -67,6 +67,8 @@ def plane_for(data: Dataset, view: View) -> Plane | None:
     """The plane that `view` asks for, or None for the distance view."""
     if isinstance(view, str):
         view = view.split(",") if "," in view else choice("view", view, ("auto", "distance", "pca"))
+    elif view is not None:
+        view = items("view", view)
     if view == "distance" or (view in (None, "auto") and data.features > 2):
         return None
     if view == "pca":
@@ -74,21 +76,10 @@ def plane_for(data: Dataset, view: View) -> Plane | None:
     if view is None or view == "auto":
         labels = (data.feature_names[0], "".join(data.feature_names[1:]))
         return Plane(data, np.eye(2, data.features), np.zeros(data.features), labels)
-    pair = [_feature_index(data, feature) for feature in view]
+    pair = [find_column(data.feature_names, feature) for feature in view]
     if len(set(pair)) != 2 or len(pair) != 2:
         raise PerceptronVizError("A view names exactly two different features.")
     anchor = data.X.mean(axis=0)
     anchor[pair] = 0
     basis = (np.arange(data.features) == np.array(pair)[:, None]).astype(float)
     return Plane(data, basis, anchor, (data.feature_names[pair[0]], data.feature_names[pair[1]]))
-
-
-def _feature_index(data: Dataset, feature: str | int) -> int:
-    name = str(feature).strip()
-    if name in data.feature_names:
-        return data.feature_names.index(name)
-    if name.isdecimal() and int(name) < data.features:
-        return int(name)
-    raise PerceptronVizError(
-        f"No feature {name!r} to view. There are {listed(data.feature_names)}."
-    )

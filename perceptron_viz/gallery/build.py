@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 import perceptron_viz as pv
 from perceptron_viz.base.errors import MissingExtraError, choice, import_extra
-from perceptron_viz.base.files import PathLike, replacing_folder
+from perceptron_viz.base.files import PathLike, as_path, replacing_folder
 from perceptron_viz.gallery import centring, lessons
 from perceptron_viz.gallery.entry import Entry
 from perceptron_viz.gallery.pages import Exhibit, as_html, as_markdown
@@ -25,7 +25,7 @@ _RECORD = "entries.json"  # lets a partial build keep the other entries on the p
 def build_gallery(out: PathLike, only: Sequence[str] = (), deck: PathLike | None = None) -> int:
     """Build every entry, or `only` those named. Return how many were built."""
     wanted = [choice("gallery entry", name, ENTRIES) for name in only] or list(ENTRIES)
-    target = Path(out).expanduser().resolve()
+    target = as_path(out).resolve()
     if deck:
         import_extra("pptx", "pptx", "A PowerPoint deck")
     with replacing_folder(out) as folder:

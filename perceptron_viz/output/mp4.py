@@ -12,7 +12,14 @@ from perceptron_viz.base.errors import import_extra
 from perceptron_viz.output.reel import Reel
 
 CODEC = ("-c:v", "libx264", "-preset", "veryfast", "-crf", "20", "-pix_fmt", "yuv420p", "-bf", "0")
-_COLOUR = ("-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1")
+# From ffmpeg 7.1 the encoder takes its colour tags from the frames, not from options.
+_COLOUR = (
+    "scale=out_color_matrix=bt709,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+)
+# H.264 levels, with their macroblocks a frame and a second. Windows plays none above 5.1.
+_LEVELS = [("3.1", 3600, 108_000), ("4.0", 8192, 245_760), ("4.2", 8704, 522_240),
+           ("5.1", 36_864, math.inf)]  # fmt: skip
 
 
 def write_mp4(reel: Reel, path: Path) -> None:
@@ -24,7 +31,7 @@ def write_mp4(reel: Reel, path: Path) -> None:
     tick = math.gcd(40, *reel.milliseconds)
     command = [
         ffmpeg, "-v", "error", "-y", "-f", "ivf", "-probesize", "32", "-i", "-",
-        "-vf", "scale=out_color_matrix=bt709", *CODEC, *_COLOUR, "-fps_mode", "passthrough",
+        "-vf", _COLOUR, *CODEC, *_level(reel), "-fps_mode", "passthrough",
         "-enc_time_base", f"{tick}:1000", "-movflags", "+faststart", "-f", "mp4", str(path),
     ]  # fmt: skip
     with tempfile.TemporaryFile() as log:
@@ -40,6 +47,15 @@ def write_mp4(reel: Reel, path: Path) -> None:
             log.seek(0)
             said = " ".join(log.read().decode(errors="replace").split())[-300:]
             raise OSError(f"ffmpeg failed with exit status {process.returncode}: {said}")
+
+
+def _level(reel: Reel) -> list[str]:
+    """The lowest level that fits. Left to itself, ffmpeg has to guess the frame rate."""
+    across, down = (math.ceil(side / 16) for side in reel.size)
+    blocks = max(across * down, max(across, down) ** 2 / 8)
+    a_second = across * down * 1000 / min(reel.milliseconds)
+    fitting = [name for name, most, rate in _LEVELS if blocks <= most and a_second <= rate]
+    return ["-level:v", fitting[0]] if fitting else []
 
 
 def _send(reel: Reel, tick: int, pipe: IO[bytes]) -> None:

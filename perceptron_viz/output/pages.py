@@ -1,13 +1,18 @@
 """Frames as separate pictures: one PNG, a folder of them, or the pages of a PDF."""
 
+import re
 import zlib
 from pathlib import Path
 
 from perceptron_viz.base.arrays import Pixels
+from perceptron_viz.base.errors import PerceptronVizError
 from perceptron_viz.output.reel import Reel, as_rgb, in_background
 
 FRAME_PREFIX = "frame-"
 _PAGE_WIDTH = 960  # points: a 13.33 inch slide
+_BEAMER_FRAMES_A_SECOND = 8
+# Forms that expand to the bare character inside a file name, even in a frame that is not fragile.
+_IN_LATEX = str.maketrans({"%": r"\csname @percentchar\endcsname ", "~": r"\string~"})
 
 
 def write_png(pixels: Pixels, path: Path) -> None:
@@ -28,6 +33,22 @@ def write_frames(reel: Reel, folder: Path) -> None:
     jobs = ((frame.copy(), path) for frame, path in zip(reel.frames, paths, strict=True))
     for _ in in_background(lambda job: write_png(*job), jobs):
         pass
+
+
+def beamer_line(path: Path, is_pdf: bool, count: int, loop: bool) -> str:
+    """The LaTeX that plays a PDF or a folder of `count` frames, with the animate package."""
+    if re.search(r'[#{}\\"\x00-\x1f]|\^\^|  |% ', path.as_posix()) or (
+        is_pdf and path.suffix != ".pdf"
+    ):
+        raise PerceptronVizError(f"LaTeX cannot read the name {path}. For Beamer, rename it.")
+    numbers = frame_numbers(count)
+    stem = path.with_suffix("") if is_pdf else path / FRAME_PREFIX
+    first, last = ("", "") if is_pdf else (numbers[0], numbers[-1])
+    options = "controls,loop" if loop else "controls"
+    name = re.sub("^~", "./~", stem.as_posix())  # or TeX would look in someone's home
+    arguments = [_BEAMER_FRAMES_A_SECOND, name.translate(_IN_LATEX), first, last]
+    braced = "".join(f"{{{argument}}}" for argument in arguments)
+    return f"\\animategraphics[{options},width=\\linewidth]{braced}"
 
 
 def write_pdf(reel: Reel, path: Path) -> None:

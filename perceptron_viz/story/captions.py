@@ -143,6 +143,8 @@ def _cause(runs: Sequence[Diagnosis], names: Sequence[str]) -> tuple[str, str]:
         can, cannot = names if old.separable else names[::-1]
         return f"A separating line exists for {can}, but none for {cannot}.", ""
     bound = "Updates cannot exceed the bound, (R / margin)²."
+    if any(run.history.weights([0]).any() for run in runs):
+        bound = ""  # from another start the bound has more terms
     if len(runs) > 2 or not (old.margin and new.margin) or old.radius == new.radius:
         return bound, ""
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import fields
 
-from perceptron_viz.base.errors import PerceptronVizError
+from perceptron_viz.base.errors import one_for_each
 from perceptron_viz.base.words import printable
 from perceptron_viz.core.history import History
 
@@ -11,11 +11,7 @@ from perceptron_viz.core.history import History
 def run_names(histories: Sequence[History], labels: Sequence[str] | None) -> list[str]:
     """The caller's labels, or else short names that say what differs between the runs."""
     if labels is not None:
-        if len(labels) != len(histories):
-            raise PerceptronVizError(
-                f"Give one label for each run: {len(histories)}, not {len(labels)}."
-            )
-        return [printable(str(label)) for label in labels]
+        return [printable(label) for label in one_for_each("labels", labels, len(histories))]
     columns = [[run.data.name for run in histories], [run.data.scaling for run in histories]]
     if len(set(columns[0])) == 1:
         columns.append([f"{len(run.data):,} rows" for run in histories])

@@ -1,91 +1,80 @@
 """Numbers, gaps and labels as people type them."""
 
+import math
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
-MISSING = frozenset({"", "na", "n/a", "#n/a", "n.a.", "?", "null", "<na>"})
-MISSING_NUMBER = MISSING | {"-", "--", "—", ".", "none", "missing"}
+GAPS = frozenset({"", "na", "n/a", "#n/a", "n.a.", "?", "null", "<na>"})
+GAPS_AMONG_NUMBERS = GAPS | {"-", "--", "—", ".", "none", "missing"}
+
+# Only characters that are another form of the same one: a superscript 2 is not a digit 2.
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_PLAIN_FORMS = _FULL_WIDTH | str.maketrans("−–", "--", "\u200b\ufeff")
 
 _NUMBER = re.compile(
-    r"(?P<sign>[-+]?) ?(?P<currency>[$€£¥₩]?) ?(?P<sign2>-?)"
-    r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}))*)(?P<exponent>e[-+]?\d+)?(?P<sign3>-?)"
-    r" ?(?P<unit>[%$€£¥₩]|°?[^\W\d_]{0,4}(?:/[^\W\d_]{1,2})?)"
+    r"'?(?P<sign>[-+]?) ?(?P<currency>[$€£¥₩]?) ?(?P<sign2>-?)"
+    r"(?P<digits>[.,]?[0-9][0-9., '’]*?)(?P<exponent>[eE][-+]?[0-9]+)?(?P<sign3>-?)"
+    r" ?(?P<unit>[%‰$€£¥₩℃℉]|°?[^\W\d_]{0,4}(?:/[^\W\d_]{1,3})?)"
 )
-_SPELLED = {"true": "1", "false": "0", "nan": "nan", "inf": "inf", "-inf": "-inf", "+inf": "inf",
-            "infinity": "inf", "-infinity": "-inf"}  # fmt: skip
-_MINUS_SIGNS = str.maketrans("−–", "--")
+_WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}([, '’]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?")
+_WITH_COMMA = re.compile(r"(\d*|[1-9]\d{0,2}([. '’]\d{3})+)(,\d+)?")
+_SURELY_WITH_POINT = re.compile(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))", re.ASCII)  # the usual cell
+_SPELLED = {"true": 1.0, "false": 0.0, "inf": math.inf, "-inf": -math.inf, "infinity": math.inf}
 
 
-def tidy(cell: str) -> str:
-    """The cell without stray spaces, width variants or letter case."""
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFKC", cell).translate(_MINUS_SIGNS)
-        cell = cell.replace("\u200b", "").replace("\ufeff", "")
-    return " ".join(cell.split()).casefold()
+class Number(NamedTuple):
+    """A cell's value if the decimal mark is a point, and if it is a comma. NaN: it cannot be."""
 
-
-@dataclass(frozen=True)
-class Number:
-    """A cell's value when the decimal mark is a point, and when it is a comma. None: malformed."""
-
-    with_point: float | None
-    with_comma: float | None
+    with_point: float
+    with_comma: float
     unit: str = ""
 
     @property
-    def is_ambiguous(self) -> bool:
-        point, comma = self.with_point, self.with_comma
-        return point is not None and comma is not None and abs(point - comma) > 0
+    def proven_mark(self) -> str:
+        if math.isnan(self.with_comma):
+            return "."
+        return "," if math.isnan(self.with_point) else ""
 
-    @property
-    def mark(self) -> str:
-        """The decimal mark that this cell proves, if any."""
-        return "." if self.with_comma is None else "," if self.with_point is None else ""
+    def value(self, mark: str = ".") -> float:
+        return self.with_comma if (self.proven_mark or mark) == "," else self.with_point
 
-    def value(self, mark: str) -> float:
-        chosen = self.with_comma if (self.mark or mark) == "," else self.with_point
-        assert chosen is not None
-        return chosen
+
+def tidy(cell: str) -> str:
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", cell).translate(_PLAIN_FORMS)
+    return " ".join(cell.split())
 
 
 def read_number(cell: str) -> Number | None:
+    if _SURELY_WITH_POINT.fullmatch(cell):
+        return Number(float(cell), math.nan)
     text = tidy(cell)
-    if text in _SPELLED:
-        return Number(float(_SPELLED[text]), float(_SPELLED[text]))
-    text = text.removeprefix("'")  # a spreadsheet's marker for a number kept as text
+    if text.lower() in _SPELLED:
+        return Number(_SPELLED[text.lower()], _SPELLED[text.lower()])
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
     match = _NUMBER.fullmatch(text)
-    if not match or match["digits"].endswith(","):
+    if not match or unicodedata.category((match["unit"] or " ")[0]) in ("No", "Nl"):
         return None
-    sign, exponent = match["sign"] + match["sign2"] + match["sign3"], match["exponent"] or ""
-    if match["unit"] == "%" and not exponent:
-        exponent = "e-2"
-
-    def value(mark: str, grouping: str) -> float | None:
-        whole, _, fraction = match["digits"].partition(mark)
-        groups = re.split(rf"[{grouping} '’]", whole)
-        is_grouped = len(groups) == 1 or (
-            re.fullmatch(r"[1-9]\d{0,2}", groups[0])
-            and len(groups[-1]) == 3
-            and all(len(group) == 3 or (len(group), mark) == (2, ".") for group in groups[1:])
-            and not match["exponent"]
-        )
-        if not is_grouped or len(sign) > 1 or (fraction and not fraction.isdecimal()):
-            return None
-        return float(f"{sign}{''.join(groups) or 0}.{fraction}{exponent}")
-
-    number = Number(value(".", ","), value(",", "."), match["currency"] + match["unit"])
-    return None if number.with_point is None and number.with_comma is None else number
+    sign, digits = match["sign"] + match["sign2"] + match["sign3"], match["digits"]
+    exponent = match["exponent"] or ""
+    point = comma = math.nan
+    if len(sign) < 2 and _WITH_POINT.fullmatch(digits) and not (exponent and "," in digits):
+        point = float(sign + re.sub("[, '’]", "", digits) + exponent)
+    if len(sign) < 2 and _WITH_COMMA.fullmatch(digits) and not (exponent and "." in digits):
+        comma = float(sign + re.sub("[. '’]", "", digits).replace(",", ".") + exponent)
+    if math.isnan(point) and math.isnan(comma):
+        return None
+    return Number(point, comma, match["currency"] + match["unit"])
 
 
-def proven_marks(numbers: Iterable[Number | None]) -> set[str]:
-    return {number.mark for number in numbers if number} - {""}
+def is_gap(cell: str) -> bool:
+    return tidy(cell).casefold() in GAPS_AMONG_NUMBERS
 
 
 def label_key(cell: str) -> float | str:
     """Equal for cells that spell the same label: "Ship" and " ship", or "1" and "+1.0"."""
-    number = None if tidy(cell) in _SPELLED else read_number(cell)
-    return number.value(".") if number and not number.unit else tidy(cell)
+    word = tidy(cell).casefold()
+    number = None if word in _SPELLED else read_number(cell)
+    return number.value() if number and not number.unit else word

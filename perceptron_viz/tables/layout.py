@@ -1,216 +1,157 @@
-"""Where the table is in the text: its delimiter, its header and its first line of data."""
+"""Where the table is in the first lines of a text: its delimiter, its shape and its header."""
 
 import csv
-import io
 import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
 
 from perceptron_viz.base.errors import PerceptronVizError
-from perceptron_viz.tables.cells import MISSING_NUMBER, proven_marks, read_number, tidy
-from perceptron_viz.tables.source import Source
+from perceptron_viz.tables.cells import is_gap, label_key, read_number
 
-DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 100, 100_000
+DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_LABEL_NAMES = {"class", "label", "labels", "target", "result", "outcome", "category"}
+_SAVETXT_NUMBER = re.compile(r"-?\d\.\d{18}e[-+]\d+")
 
 _number = lru_cache(maxsize=4096)(read_number)
+Rows = dict[int, list[str]]  # the cells of each line, by its number from 1
 
 
-@dataclass(frozen=True)
-class Row:
-    line: int  # counted from 1
-    last_line: int  # a quoted cell can hold line breaks
-    cells: list[str]
-
-    @property
-    def filled(self) -> int:
-        return sum(bool(cell) for cell in self.cells)
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
-@dataclass(frozen=True)
-class Layout:
-    delimiter: str
-    names: list[str] | None
-    first_line: int
-    skipped_lines: list[int]  # titles and notes above the data
-    width: int
-    widest: int  # counting empty cells at the ends of lines
-    marks: set[str]  # the decimal marks that the first rows prove
-    has_commas: bool  # in any of those rows' numbers
-    words: list[int]  # the columns that hold text
-
-
-def find_layout(source: Source, delimiter: str | None, header: bool | None) -> Layout:
-    lines = _first_lines(source.utf8)
-    if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0] if lines else ""):
-        delimiter, lines[0] = delimiter or declared[1], "\n"
-    known = source.delimiter or delimiter
-    present = [each for each in DELIMITERS if any(each in line for line in lines)]
-    splits = {each: _rows(lines, each) for each in ([known] if known else present or ",")}
-    # Spaces also occur inside cells, so they must win clearly.
-    delimiter = max(splits, key=lambda each: _tableness(splits[each]) * (0.8 if each == " " else 1))
-    rows = splits[delimiter]
-    if not _tableness(rows):
-        raise PerceptronVizError(
-            f"{source.name} holds no table: it needs rows with at least one number and a label, "
-            "separated by commas, semicolons, tabs or spaces (or name another with --delimiter)."
-        )
-    body = [row for row in rows if row.filled > 1 and any(map(_number, row.cells))]
-    width = Counter(_used_width(row) for row in reversed(body)).most_common(1)[0][0]
-    body = [row for row in body if len(row.cells) >= width]
-    numeric = [column for column in range(width) if _is_numeric(body, column)]
-    start = _first_data_row(rows, numeric, width)
-    if header is not None:
-        start = _forced_start(rows, start, numeric, header)
-    heading = None if header is False else _header(rows[:start], width)
-
-    names = _names(heading, lines, delimiter, width) if heading else None
-    if heading and names and len(names) < width:
-        if len(heading.cells) == width - 1 and _has_row_names(rows[start:], width):
-            names = ["", *names]  # R leaves that column out of the header
-        names += [""] * (min(width, len(heading.cells)) - len(names))
-    return Layout(
-        delimiter=delimiter,
-        names=names,
-        first_line=rows[start].line,
-        skipped_lines=[row.line for row in rows[:start] if row is not heading],
-        width=len(names) if names else width,
-        widest=max(len(row.cells) for row in rows[start:]),
-        marks=proven_marks(_number(row.cell(c)) for row in rows[start:] for c in numeric),
-        has_commas=any("," in row.cell(c) for row in rows[start:] for c in numeric),
-        words=[c for c in range(width) if c not in numeric and any(r.cell(c) for r in body)],
-    )
-
-
-def _first_lines(utf8: bytes) -> list[str]:
-    lines, size = [], 0
-    for line in islice(io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline=""), _SAMPLE_LINES):
-        lines.append(line)
-        size += len(line)
-        if size > _SAMPLE_CHARACTERS and len(lines) >= 12:
-            break
-    return lines
-
-
-def _rows(lines: list[str], delimiter: str) -> list[Row]:
-    """The rows that hold something."""
+def split(lines: list[str], delimiter: str) -> Rows:
+    """The rows that hold something, without empty cells at their ends."""
     if delimiter == " ":
-        lines = [line.replace("\t", " ").strip() for line in lines]
-    reader, rows, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [], 1
+        lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
+    reader, rows, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), {}, 1
     try:
-        for cells in reader:
-            rows.append(Row(line, reader.line_num, [cell.strip() for cell in cells]))
+        for record in reader:
+            cells = [cell.strip() for cell in record]
+            while cells and not cells[-1]:
+                cells.pop()
+            if any(cell.strip("-:=") for cell in cells):
+                rows[line] = cells
             line = reader.line_num + 1
     except csv.Error:
-        return []
-    return [row for row in rows if not all(map(_is_gap, row.cells))]
+        pass  # a quote that never closes; reading the whole text will name its line
+    return rows
 
 
-def _tableness(rows: list[Row]) -> float:
-    """High when many rows split into cells that are mostly numbers."""
-    return sum(
-        sum(bool(_number(cell)) for cell in row.cells) / row.filled
-        for row in rows
-        if row.filled > 1
-    )
+def find_delimiter(lines: list[str]) -> str:
+    """The one that yields most numbers. On a tie, the one least likely to occur inside a cell."""
+
+    def score(delimiter: str) -> float:
+        total = 0.0
+        for cells in split(lines, delimiter).values():
+            numbers = sum(bool(_number(cell)) for cell in cells if "\t" not in cell)
+            if len(cells) > 1 and delimiter != " ":
+                total += numbers + 0.1
+            elif len(cells) > 1 and not re.search("[;|]", "".join(cells)):
+                total += 0.8 * (numbers * numbers / len(cells) + 0.1)
+        return total
+
+    present = [each for each in DELIMITERS if any(each in line for line in lines)]
+    return max(present or [","], key=score)
 
 
-def _used_width(row: Row) -> int:
-    return max(column for column, cell in enumerate(row.cells) if cell) + 1
+@dataclass
+class Shape:
+    """What a row of this table looks like."""
 
+    width: int
+    units: dict[int, str]  # of each column of numbers
+    values: list[Counter[float | str]]  # in each column
 
-def _is_gap(cell: str) -> bool:
-    return tidy(cell) in MISSING_NUMBER or not cell.strip("-:=")
+    @classmethod
+    def of(cls, rows: Rows) -> "Shape":
+        wide = [cells for cells in rows.values() if len(cells) > 1]
+        numeric = [cells for cells in wide if any(map(_number, cells))]
+        body = numeric if 10 * len(numeric) > len(wide) else wide
+        widths = Counter(map(len, body))
+        width = max(widths, key=lambda each: each * widths[each])
+        columns = [[cells[c] for cells in body if len(cells) >= width] for c in range(width)]
+        units = {}
+        for index, column in enumerate(columns):
+            numbers = [_number(cell) for cell in reversed(column) if not is_gap(cell)]
+            counts = Counter(number.unit for number in numbers if number)
+            if 2 * counts.total() > len(numbers):
+                units[index] = counts.most_common(1)[0][0]
+        once = set(map(tuple, wide))  # a header that is repeated lower down is still a header
+        values = [Counter(label_key(row[c]) for row in once if c < len(row)) for c in range(width)]
+        return cls(width, units, values)
 
+    def fits(self, cells: list[str]) -> bool:
+        """Whether the cells are as many as the table's, with numbers where it has numbers."""
+        return len(cells) == self.width and all(
+            _number(cells[column]) or is_gap(cells[column]) for column in self.units
+        )
 
-def _is_numeric(rows: list[Row], column: int) -> bool:
-    cells = [row.cell(column) for row in rows if not _is_gap(row.cell(column))]
-    return 2 * sum(bool(_number(cell)) for cell in cells) > len(cells)
-
-
-def _first_data_row(rows: list[Row], numeric: list[int], width: int) -> int:
-    def numbers_in(row: Row) -> int:
-        return sum(bool(_number(row.cell(column))) for column in numeric)
-
-    most = max(numbers_in(row) for row in rows if row.filled > 1)
-    start = next(i for i, row in enumerate(rows) if row.filled > 1 and numbers_in(row) == most)
-    # Rows with gaps or typing slips are data too, and must not pass for a header.
-    while start and _resembles(rows[start - 1], rows[start:], numeric, width):
-        start -= 1
-    is_alone = start == 0 or _header(rows[:start], width) is None
-    return start + (is_alone and _is_header_of_numbers(rows[start], rows[start + 1 :], numeric))
-
-
-def _resembles(row: Row, below: list[Row], numeric: list[int], width: int) -> bool:
-    words = [c for c in range(width) if not _is_gap(row.cell(c)) and not _number(row.cell(c))]
-    if row.filled < 2 or row.cell(0).startswith("# "):
-        return False
-    repeated = [c for c in words if any(tidy(o.cell(c)) == tidy(row.cell(c)) for o in below)]
-    slips = [column for column in words if column in numeric]
-    if not slips:
-        return bool(repeated) or not words or any(_number(row.cell(c)) for c in numeric)
-    labels = [column for column in repeated if column not in numeric]
-    last = row.cell(width - 1)
-    ends_like_data = bool(_number(last)) and any(last == other.cell(width - 1) for other in below)
-    return len(slips) < len(numeric) and (bool(labels) or ends_like_data)
-
-
-def _is_header_of_numbers(row: Row, below: list[Row], numeric: list[int]) -> bool:
-    """Names such as 2023, 2024, class; or 0, 1, 2 from an unnamed DataFrame."""
-    cells = [row.cell(column) for column in numeric if row.cell(column)]
-    if len(cells) < 2 or not all(cell.isdecimal() for cell in cells):
-        return False
-    if [int(cell) - int(cells[0]) for cell in cells] != list(range(len(cells))):
-        return False
-    for column in range(len(row.cells)):
-        values = {tidy(other.cell(column)) for other in below}
-        is_label = len(values) == 2 < len(below) and (cells[0] == "0" or column not in numeric)
-        if is_label and tidy(row.cell(column)) not in values and row.cell(column):
+    def is_data(self, cells: list[str]) -> bool:
+        """Whether a row near the top is data, perhaps with a gap or a slip, or else a heading."""
+        filled = {c: cell for c, cell in enumerate(cells[: self.width]) if not is_gap(cell)}
+        recurring = [c for c, cell in filled.items() if self.values[c][label_key(cell)] > 1]
+        numeric = {c: _number(cell) for c, cell in filled.items() if c in self.units}
+        numbers = [c for c, number in numeric.items() if number and number.unit == self.units[c]]
+        if self._has_names_among_numbers(cells, filled.keys() - recurring):
+            return False
+        if not numeric:
+            return len(cells) > 1 and 2 * len(recurring) >= len(filled)
+        has_label = any(c not in self.units or c in (0, self.width - 1) for c in recurring)
+        if has_label and any(re.match(r"\W{0,2}\d", filled[column]) for column in numeric):
             return True
-    return False
+        return 2 * len(numbers) > len(numeric)
+
+    def _has_names_among_numbers(self, cells: list[str], lone: set[int]) -> bool:
+        """Such as 450, 550, class; or 2023, 2024, region; or 0, 1, 2 from an unnamed DataFrame."""
+        if any(cells[column].casefold() in _LABEL_NAMES for column in lone):
+            return True
+        run = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,4}", cell)]
+        if len(run) < 2 or run != list(range(run[0], run[0] + len(run))):
+            return False
+        adds_a_class = any(len(self.values[c]) == 3 < self.values[c].total() for c in lone)
+        is_numbering = run[0] == 0 and len(run) == len(list(filter(None, cells)))
+        if is_numbering and len(run) >= 5:
+            return True
+        return (is_numbering or 1900 < run[0] < 2100) and adds_a_class
 
 
-def _has_row_names(rows: list[Row], width: int) -> bool:
-    firsts = [row.cells[0] for row in rows if len(row.cells) == width]
-    is_counting = firsts == [str(number + 1) for number in range(len(rows))]
-    return is_counting or (len(set(firsts)) == len(rows) and not any(map(_number, firsts)))
+def find_header(rows: Rows, shape: Shape) -> tuple[int | None, int]:
+    """The header's line, if there is one, and the first line of data."""
+    full = (n for n, cells in rows.items() if len(cells) >= shape.width and shape.is_data(cells))
+    first_full = next(full, max(rows))
+    above = [line for line in rows if line < first_full and len(rows[line]) > 1]
+    data = [line for line in above if shape.is_data(rows[line])]
+    headings = [line for line in above if line not in data and 2 * len(rows[line]) >= shape.width]
+    block = [n for place, n in enumerate(headings[::-1]) if n == headings[-1] - place]
+
+    def merit(line: int) -> tuple[bool, int, bool, int]:
+        """Names are one to a column. Groups above them repeat, and units come below."""
+        cells = rows[line]
+        names = set(cells) - {"", "-"}
+        is_comment = cells[0].split(" ")[0] == "#" and line != block[0]
+        has_label = cells[-1].casefold() in _LABEL_NAMES
+        return not is_comment or has_label, -abs(len(names) - shape.width), has_label, -line
+
+    return max(block, key=merit, default=None), min([*data, first_full])
 
 
-def _forced_start(rows: list[Row], start: int, numeric: list[int], header: bool) -> int:
-    has_header = _header(rows[:start], len(numeric)) is not None
-    if header:
-        return min(start + (not has_header), len(rows) - 1)
-    return start - has_header
-
-
-def _header(above: list[Row], width: int) -> Row | None:
-    wide = [row for row in above if row.filled >= max(2, width / 2)]
-    uncommented = [row for row in wide if not row.cells[0].startswith("# ")]
-    wide = uncommented or wide
-    if len(wide) > 1 and wide[-1].line == wide[-2].last_line + 1:
-        upper, lower = wide[-2:]
-        is_bracketed = all(cell[0] in "([" for cell in lower.cells if cell)
-        has_gaps = any(_is_gap(lower.cell(column)) for column in range(1, width))
-        if is_bracketed or (upper.filled >= width and has_gaps):
-            return upper  # the lower row gives units
-    return wide[-1] if wide else None
-
-
-def _names(heading: Row, lines: list[str], delimiter: str, width: int) -> list[str]:
-    names = heading.cells[: _used_width(heading)]
-    if names[0] == "#" and len(names) > width:
+def column_names(line: int, text: str, rows: Rows, shape: Shape, delimiter: str) -> list[str]:
+    names, below = rows[line], [cells for n, cells in rows.items() if n > line]
+    # NumPy's savetxt writes its header as a comment. Any other # belongs to the name.
+    if names[0] == "#" and len(names) > shape.width:
         names = names[1:]
-    names[0] = names[0].removeprefix("# ")
-    if delimiter == " " and len(names) > width:
-        names = re.split(r"\s{2,}|\t", lines[heading.line - 1].strip().removeprefix("# "))
-        if len(names) != width:
+    elif below and _SAVETXT_NUMBER.fullmatch(below[0][0]):
+        names = [names[0].removeprefix("# "), *names[1:]]
+    if delimiter == " " and len(names) > shape.width:
+        names = re.split(r"\s{2,}|\t", text.strip())
+        if len(names) != shape.width:
             raise PerceptronVizError(
-                f"Line {heading.line} has {heading.filled} words for {width} columns. "
-                "Put names with spaces in quotes, or remove the line."
+                f"Line {line} has {len(rows[line])} words for {shape.width} columns. Put names "
+                f"with spaces in quotes, or leave the line out with --skip-lines {line}."
             )
+    is_short = len(names) == shape.width - 1 and not text.rstrip("\n").endswith(delimiter)
+    firsts = [cells[0] for cells in below]
+    is_counting = firsts == [str(number + 1) for number in range(len(firsts))]
+    if is_short and (is_counting or (0 not in shape.units and len(set(firsts)) == len(firsts))):
+        names = ["", *names]  # R leaves its row names out of the header
+    elif text.rstrip("\n").endswith(delimiter):
+        names = names + [""] * (shape.width - len(names))
     return [" ".join(name.split()) for name in names]

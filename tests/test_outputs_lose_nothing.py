@@ -1,0 +1,143 @@
+"""No output replaces what is not its own, and what is printed for pasting works."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import perceptron_viz as pv
+from perceptron_viz.base.files import replacing_folder
+from perceptron_viz.cli.next_command import quoted
+from perceptron_viz.output.pages import beamer_line
+from tests.test_cli import process
+
+TABLE = "a,b,y\n1,2,no\n3,4,no\n5,9,yes\n"
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits or links")
+
+
+@pytest.mark.parametrize("name", ["mine.xlsx", "key.tex"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "diagnose --dataset xor --save-run",
+        "inspect --dataset xor --out",
+        "trace --dataset xor --out",
+        "plot errors --dataset xor --out",
+        "animate --dataset xor --save-run r.npz --out",
+        "gallery --only staircase --deck",
+    ],
+)
+def test_a_wrong_suffix_is_refused_before_anything_is_written(cli, line, name):
+    Path(name).write_text("mine")
+    status, _, said = cli(line, name)
+    assert (status, f"not the format {Path(name).suffix}" in said) == (1, True)
+    assert [path.read_text() for path in Path().iterdir()] == ["mine"]
+
+
+def test_python_refuses_them_too(xor):
+    np.savez("mine.npz", X=[1])
+    for save, name in (
+        (xor.save, "a.xlsx"),
+        (xor.save, "mine.npz"),
+        (pv.inspector(xor).save, "a.py"),
+    ):
+        with pytest.raises(pv.PerceptronVizError):
+            save(name)
+    assert (os.listdir(), np.load("mine.npz").files) == (["mine.npz"], ["X"])
+
+
+@posix_only
+def test_no_output_replaces_an_input_or_another_output(cli):
+    Path("t.csv").write_text(TABLE)
+    os.link("t.csv", "same.csv")
+    Path("link.gif").symlink_to("t.csv")
+    for line in [
+        "trace --data t.csv --out same.csv",
+        "animate --dataset xor --out link.gif",
+        "animate --dataset xor --save-run a.npz --out a.npz/",
+        "trace --dataset xor --json --out t.csv",
+    ]:
+        assert cli(line)[0] == 1
+    with open("t.csv") as table:
+        done = process(
+            "-m", "perceptron_viz", "trace", "--data", "-", "--out", "t.csv", stdin=table
+        )
+    assert (done.returncode, Path("t.csv").read_text(), len(os.listdir())) == (1, TABLE, 3)
+
+
+def test_an_edited_file_in_a_made_folder_is_never_replaced_or_removed():
+    def make(**files):
+        with replacing_folder("g") as folder:
+            for name, text in files.items():
+                (folder / name).write_text(text)
+
+    make(page="1", old="1", stale="1")
+    Path("g/page").write_text("my notes")
+    Path("g/old").write_text("my picture")
+    make(page="my notes")  # as a partial build carries a file over
+    with pytest.raises(pv.PerceptronVizError, match="page changed after"):
+        make(page="2")
+    assert sorted(path.read_text() for path in Path("g").glob("[!.]*")) == [
+        "my notes",
+        "my picture",
+    ]
+
+
+@posix_only
+def test_a_hang_up_leaves_no_partial_file():
+    line = "-m perceptron_viz animate --dataset belt --updates 1:900 --out a.gif"
+    running = subprocess.Popen([sys.executable, *line.split()])
+    while running.poll() is None and not any(p.stat().st_size for p in Path().glob(".partial*")):
+        time.sleep(0.01)
+    running.send_signal(signal.SIGHUP)
+    assert (running.wait(), os.listdir()) == (129, [])
+
+
+@posix_only
+def test_a_full_disk_under_a_pdf_is_one_line():
+    script = """
+import resource, matplotlib.font_manager
+from perceptron_viz.cli.main import main
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+main("plot errors --dataset xor --out a.pdf".split())
+"""
+    done = process("-B", "-c", script)
+    assert (done.stderr, os.listdir()) == ("Error: Cannot write a.pdf: File too large.\n", [])
+
+
+@posix_only
+def test_the_next_command_runs_in_a_shell(cli):
+    Path("~50% 'a'.tsv").write_text("name\tx\ty\nbig nut\t1\ta\nbolt\t3\tb\nbolt\t4\tb\n")
+    line = "animate --out z.png --one-hot --header --data"
+    printed = cli(line, "~50% 'a'.tsv", "--delimiter", "\t")[1].split("Next: ")[1]
+    assert shlex.split(printed)[1] == "inspect"
+    done = subprocess.run(printed, shell=True, capture_output=True, text=True)
+    assert (done.returncode, "name=big nut" in done.stderr) == (0, True)
+
+
+def test_quoting_for_windows():
+    words = ["perceptron-viz", "--data", r"C:\my files\50%.csv", "--compare", "raw,centred"]
+    expected = r'perceptron-viz --data "C:\my files\50%.csv" --compare "raw,centred"'
+    assert quoted(words, for_windows=True) == expected
+    assert [quoted([word], for_windows=True) for word in ("%TEMP%", "$a", "\x1b")] == [None] * 3
+
+
+def test_beamer_lines():
+    percent = beamer_line(Path("~50%.pdf"), True, 3, True)
+    assert percent.endswith(r"{./\string~50\csname @percentchar\endcsname }{}{}")
+    assert beamer_line(Path("v1.pdf"), False, 3, True).endswith("{v1.pdf/frame-}{000}{002}")
+    with pytest.raises(pv.PerceptronVizError, match="rename"):
+        beamer_line(Path("a#b.pdf"), True, 3, True)
+
+
+def test_piped_csv_is_utf8_in_any_locale():
+    Path("t.csv").write_text("x,c\n-1,次品\n1,合格\n", "utf-8")
+    environment = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    line = ["-m", "perceptron_viz", "trace", "--csv", "--data", "t.csv"]
+    assert ",次品," in process(*line, env=environment, encoding="utf-8").stdout
