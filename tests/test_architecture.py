@@ -10,11 +10,12 @@ from tests.helpers import ROOT
 # What each part may import. docs/architecture.md draws the same picture.
 ALLOWED = {
     "base": set(),
-    "core": {"base"},
+    "words": {"base"},
+    "core": {"base", "words"},
     "datasets": {"base", "core"},
     "tables": {"base", "core"},
-    "analysis": {"base", "core"},
-    "story": {"base", "core", "analysis"},
+    "analysis": {"base", "words", "core"},
+    "story": {"base", "words", "core", "analysis"},
     "draw": {"base", "core", "analysis", "story", "matplotlib"},
     "output": {"base"},
     "api": {"base", "core", "analysis", "story", "draw", "output", "matplotlib"},

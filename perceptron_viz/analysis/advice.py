@@ -9,10 +9,10 @@ import numpy as np
 from perceptron_viz.analysis.suspects import suspect_rows
 from perceptron_viz.base import limits
 from perceptron_viz.base.arrays import spread_sample
-from perceptron_viz.base.words import counted, listed, number
 from perceptron_viz.core.dataset import Dataset
 from perceptron_viz.core.history import History
 from perceptron_viz.core.training import train
+from perceptron_viz.words.messages import Message, joined, message
 
 if TYPE_CHECKING:
     from perceptron_viz.analysis.diagnosis import Diagnosis
@@ -25,11 +25,21 @@ _SMALL_DATA_CELLS = 50_000
 @dataclass(frozen=True)
 class Advice:
     kind: str
-    text: str
+    finding: Message
     rows: tuple[int, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return str(self.finding)
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rescaling(Advice):
+    scaling: str
+    updates: int  # that a trial took with it
 
 
 def advise(found: "Diagnosis") -> Iterator[Advice]:
@@ -63,8 +73,8 @@ def _trial(history: History, data: Dataset) -> History:
     return train(data, settings)
 
 
-def rescalings(found: "Diagnosis") -> Iterator[Advice]:
-    """The scalings that at least halve the updates. Each text opens with the result alone."""
+def rescalings(found: "Diagnosis") -> Iterator[Rescaling]:
+    """The scalings that at least halve the updates."""
     if found.verdict not in ("converged", "unfinished") or not _is_slow(found):
         return
     history, data, finished = found.history, found.history.data, found.verdict == "converged"
@@ -76,56 +86,53 @@ def rescalings(found: "Diagnosis") -> Iterator[Advice]:
     spread = np.linalg.norm(spreads)
     suspects = []
     if distance > spread:
-        cause = (
-            f"The data sits {number(distance, 3)} from the origin but spreads only "
-            f"{number(spread, 3)}, so each update swings w far and moves b little."
-        )
+        cause = message("advice.far", distance=distance, spread=spread)
         suspects.append(("far_from_origin", "centred", cause))
     if spreads[wide] > 5 * spreads[narrow]:
-        cause = (
-            f"{data.feature_names[wide]} varies {number(spreads[wide] / spreads[narrow], 3)} "
-            f"times as much as {data.feature_names[narrow]}, so it dominates every update."
-        )
+        names, ratio = data.feature_names, spreads[wide] / spreads[narrow]
+        cause = message("advice.uneven", wide=names[wide], narrow=names[narrow], ratio=ratio)
         suspects.append(("uneven_scales", "standardised", cause))
     elif not 0.1 < spread < 100:
-        cause = f"The features spread over {number(spread, 3)}, but b moves in steps of 1."
+        cause = message("advice.unlike_b", spread=spread)
         suspects.append(("uneven_scales", "standardised", cause))
 
     to_beat = len(history) if finished else np.inf
-    now = f"{len(history):,}" if finished else f"more than {len(history):,}"
     for kind, scaling, cause in suspects:
         if to_beat < _SLOW_UPDATES:
             return
         trial = _trial(history, data.unscaled().scaled(scaling))
         if trial.converged and 2 * len(trial) <= to_beat:
             to_beat = len(trial)
-            result = f"{scaling.capitalize()}, this takes {counted(len(trial), 'update')}"
-            instead = f" instead of {now}" if len(trial) <= len(history) else ""
-            yield Advice(kind, f"{result}{instead}. {cause}{_conditions(history, trial)}")
+            key = "advice.scaled_instead" if finished else "advice.scaled_unfinished"
+            result = message(
+                key if len(trial) <= len(history) else "advice.scaled",
+                scaling=message(f"name.{scaling}"),
+                updates=len(trial),
+                now=len(history),
+            )
+            finding = joined(result, cause, *_conditions(history, trial))
+            yield Rescaling(kind, finding, scaling=scaling, updates=len(trial))
 
 
-def _conditions(history: History, trial: History) -> str:
+def _conditions(history: History, trial: History) -> Iterator[Message]:
     """What else must change for a run to go as the trial did."""
-    settings, text = history.settings, ""
+    settings = history.settings
     if history.data.scalings:
-        text += f" That is in place of {history.data.scaling}, not after it."
+        yield message("advice.in_place", scaling=history.data.scaling)
     too_many_epochs = trial.epochs > (settings.max_epochs or trial.epochs)
     too_many_updates = len(trial) > (settings.max_updates or len(trial))
     if too_many_epochs or too_many_updates or trial.epochs > (settings.patience or trial.epochs):
-        text += f" It needs {counted(trial.epochs, 'epoch')}, so lift this run's budget too."
-    return text
+        yield message("advice.lift_budget", epochs=trial.epochs)
 
 
 def _narrow_margin(found: "Diagnosis") -> Iterator[Advice]:
     widest = found.widest
     if widest and widest.gamma < 0.01 * found.radius:
-        yield Advice(
-            "narrow_margin",
-            f"The margin is only {number(widest.gamma, 3)} against R = {number(found.radius, 3)}, "
-            f"so the line must be found very precisely. It is pinched by "
-            f"{found.history.data.name_rows(widest.closest_rows, 5)}.",
-            tuple(widest.closest_rows.tolist()),
+        rows = found.history.data.name_rows(widest.closest_rows)
+        finding = message(
+            "advice.narrow_margin", margin=widest.gamma, radius=found.radius, rows=rows
         )
+        yield Advice("narrow_margin", finding, tuple(widest.closest_rows.tolist()))
 
 
 def run_on(history: History) -> History | None:
@@ -139,21 +146,12 @@ def run_on(history: History) -> History | None:
 
 def _more_time(found: "Diagnosis") -> Advice:
     if trial := found.continued:
-        text = (
-            f"Left to run, it converges after {counted(len(trial), 'update')} "
-            f"({counted(trial.epochs, 'epoch')})."
-        )
+        finding = message("advice.left_to_run", updates=len(trial), epochs=trial.epochs)
     elif found.updates_needed:
-        text = (
-            f"It converges within {found.updates_needed:,} updates, which is Novikoff's bound. "
-            "Give that as max_updates, with no other budget."
-        )
+        finding = message("advice.within_bound", bound=found.updates_needed)
     else:
-        text = (
-            f"More time may not be enough: Novikoff's bound is above the limit of "
-            f"{limits.UPDATES:,} updates."
-        )
-    return Advice("more_time", text)
+        finding = message("advice.past_limit", limit=limits.UPDATES)
+    return Advice("more_time", finding)
 
 
 def _left_out(found: "Diagnosis") -> Iterator[Advice]:
@@ -161,17 +159,9 @@ def _left_out(found: "Diagnosis") -> Iterator[Advice]:
     data = found.history.data
     absent = data.incomplete_rows + len(data.removed)
     if found.separable is False and data.unused_columns:
-        yield Advice(
-            "left_out",
-            f"This holds for the features used. With {listed(data.unused_columns)} as well, "
-            "the classes may be separable.",
-        )
+        yield Advice("left_out", message("advice.unused_columns", columns=data.unused_columns))
     elif found.separable and absent:
-        yield Advice(
-            "left_out",
-            f"This holds for the {counted(len(data), 'row')} used. With the "
-            f"{absent:,} left out, the classes may not be separable.",
-        )
+        yield Advice("left_out", message("advice.unused_rows", rows=len(data), absent=absent))
 
 
 def _contradictions(data: Dataset) -> Iterator[Advice]:
@@ -181,44 +171,28 @@ def _contradictions(data: Dataset) -> Iterator[Advice]:
     for row in np.flatnonzero(np.isin(keys, shared)).tolist():
         twin = first_seen.setdefault(tuple(data.raw[row].tolist()), row)
         if data.y[twin] != data.y[row]:
-            rows = data.name_rows([twin, row])
-            if data.unused_columns:
-                text = (
-                    f"The features used are the same in {rows}, but the labels differ. They may "
-                    f"differ in what was not used: {listed(data.unused_columns)}."
-                )
-            else:
-                text = (
-                    f"The same point has both labels, in {rows}. "
-                    "No model can get both right: fix a label, or add a feature."
-                )
-            yield Advice("contradiction", text, (twin, row))
+            key = "advice.same_features" if data.unused_columns else "advice.same_point"
+            finding = message(key, rows=data.name_rows([twin, row]), columns=data.unused_columns)
+            yield Advice("contradiction", finding, (twin, row))
             return
 
 
 def _heavy_rows(history: History) -> Iterator[Advice]:
-    rows = suspect_rows(history)
+    data, rows = history.data, suspect_rows(history)
     if len(rows):
-        data, verb = history.data, "lies" if len(rows) == 1 else "lie"
-        yield Advice(
-            "heavy_rows",
-            f"{len(rows):,} of the {len(data):,} rows {verb} among the other class. "
-            "Look for outliers or wrong labels in "
-            f"{data.name_rows(rows, 10)}. The other rows are separable.",
-            tuple(rows.tolist()),
-        )
+        named = data.name_rows(rows)
+        finding = message("advice.strays", count=len(rows), total=len(data), rows=named)
+        yield Advice("heavy_rows", finding, tuple(rows.tolist()))
 
 
 def _pocket(history: History) -> Iterator[Advice]:
-    text = "No learning rate or scaling can make it converge; only other features or labels can."
+    gain = None
     if not history.settings.pocket and len(history) * history.data.X.size <= _TRIAL_CELLS:
-        best, last = history.errors[history.best_step()], history.errors[-1]
+        step = history.best_step()
+        best, last = history.errors[step], history.errors[-1]
         if best < last:
-            text += (
-                f" The pocket would keep update {history.best_step():,}, with "
-                f"{counted(best, 'error')} instead of {last:,}."
-            )
-    yield Advice("no_line", text)
+            gain = message("advice.pocket", step=step, best=best, last=last)
+    yield Advice("no_line", joined(message("advice.no_line"), gain))
 
 
 def _rounding(history: History) -> Iterator[Advice]:
@@ -240,13 +214,9 @@ def _rounding(history: History) -> Iterator[Advice]:
         by_hand, rounded = (
             run.rule.scores(run.states([step]), tied)[0] for run in (exact, history)
         )
-        yield Advice(
-            "rounding",
-            f"Rounding decided update {step + 1:,}: {data.name_rows(tied)} scores "
-            f"{number(by_hand, 3)} by hand, but {number(rounded, 3)} in floating point. "
-            "Exact arithmetic follows the hand calculation.",
-            (int(tied[0]),),
-        )
+        scores = {"by_hand": by_hand, "rounded": rounded}
+        finding = message("advice.rounding", step=step + 1, row=data.name_rows(tied), **scores)
+        yield Advice("rounding", finding, (int(tied[0]),))
 
 
 def _has_close_call(history: History, steps: int) -> bool:

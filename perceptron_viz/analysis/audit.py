@@ -6,33 +6,24 @@ import numpy as np
 
 from perceptron_viz.analysis.logs import ALIASED_NOTE
 from perceptron_viz.base.arrays import Bools, Floats
-from perceptron_viz.base.words import counted, number, vector
+from perceptron_viz.base.words import vector
 from perceptron_viz.core.history import History, as_history
+from perceptron_viz.words.messages import Message, message
 
-CAUSES = {
-    "aliased": "every entry is the same array, so the log shows only the last weights. "
-    "Log w.copy().",
-    "zero_one_labels": "the labels are 0 and 1 in w += y*x, so a mistake on a 0 changes nothing. "
-    "Use -1 and +1.",
-    "flipped_sign": "the sign is flipped, so the update pushes the wrong way. Add eta*y*x.",
-    "missing_bias": "the bias update is missing. Add b += eta*y.",
-    "bias_times_feature": "the bias update is multiplied by a feature. Use b += eta*y.",
-    "bias_step": "the bias moves by a different step from w. Use b += eta*y.",
-    "correct_row": "an update on a row that was already correct. "
-    "Update only when y*(w.x + b) <= 0.",
-    "step_size": "the step size differs from that of the first update. Keep eta fixed.",
-    "unknown": "the change matches no row. Log w and b after every single update.",
-}
 _PRECISION = 1e-6  # logs kept in single precision pass
 
 
 @dataclass(frozen=True)
 class Audit:
     ok: bool
-    message: str
+    finding: Message
     update: int | None = None  # the first that breaks the rule, counting from 1
-    cause: str | None = None  # a key of CAUSES
+    cause: str | None = None
     faulty_updates: int = 0
+
+    @property
+    def message(self) -> str:
+        return str(self.finding)
 
     def __str__(self) -> str:
         return self.message
@@ -51,20 +42,25 @@ def audit(history: History) -> Audit:
         fits = _close(after - before, eta * signed, _tolerance(before, after)).all(axis=1)
         faulty = np.flatnonzero(was_right | ~fits).tolist()
     if not faulty:
-        return Audit(True, f"The rule holds in {counted(len(history), 'update')}, at eta {eta:g}.")
+        return Audit(True, message("audit.holds", updates=len(history), eta=eta))
 
     update, cause = history[faulty[0]], _cause(history, faulty[0])
     due = eta * rule.rows[update.misclassified_idx]
+    row = history.data.name_rows([update.misclassified_idx])
     if cause == "correct_row":
-        detail = f"{update.row_name} had score {number(update.score_before)} and y = {update.y:+d}"
+        detail = message("audit.was_right", row=row, score=update.score_before, y=f"{update.y:+d}")
     else:
-        detail = (
-            f"{update.row_name} should change w by {vector(due[:-1].tolist())} and b by "
-            f"{number(due[-1])}, but the log has {vector(update.w_change.tolist())} and "
-            f"{number(update.b_change)}"
+        detail = message(
+            "audit.other_change",
+            row=row,
+            due_w=vector(due[:-1].tolist()),
+            due_b=due[-1],
+            w=vector(update.w_change.tolist()),
+            b=update.b_change,
         )
-    message = f"Update {update.step:,} breaks the rule: {detail}. Likely cause: {CAUSES[cause]}"
-    return Audit(False, message, update.step, cause, len(faulty))
+    why = message(f"audit.cause.{cause}")
+    finding = message("audit.breaks", step=update.step, detail=detail, cause=why)
+    return Audit(False, finding, update.step, cause, len(faulty))
 
 
 def _tolerance(before: Floats, after: Floats) -> Floats:

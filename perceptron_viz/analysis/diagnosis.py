@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from perceptron_viz.analysis import report
-from perceptron_viz.analysis.advice import Advice, advise, rescalings, run_on
+from perceptron_viz.analysis.advice import Advice, Rescaling, advise, rescalings, run_on
 from perceptron_viz.analysis.audit import Audit, audit
 from perceptron_viz.analysis.cycles import Cycle, find_cycle
 from perceptron_viz.analysis.margin import Margin, margin_of, update_bound, widest_margin
@@ -121,7 +121,7 @@ class Diagnosis:
         return self.history.weights(self.cycle.steps) if self.cycle else None
 
     @cached_property
-    def rescalings(self) -> list[Advice]:
+    def rescalings(self) -> list[Rescaling]:
         return [] if self.breaks_rule else list(rescalings(self))
 
     @cached_property
@@ -139,11 +139,11 @@ class Diagnosis:
 
     @property
     def headline(self) -> str:
-        return report.headline(self)
+        return str(report.headline(self))
 
     @property
     def reason(self) -> str:
-        return report.reason(self)
+        return str(report.reason(self))
 
     @property
     def summary(self) -> str:
@@ -159,7 +159,12 @@ class Diagnosis:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Advice | Audit | Witness):
+    if isinstance(value, Advice):
+        value = {"kind": value.kind, "text": value.text, "rows": value.rows}
+    elif isinstance(value, Audit):
+        keys = ("ok", "message", "update", "cause", "faulty_updates")
+        value = {key: getattr(value, key) for key in keys}
+    elif isinstance(value, Witness):
         value = asdict(value)
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}

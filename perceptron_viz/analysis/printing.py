@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from perceptron_viz.analysis.proofs import score_signs
-from perceptron_viz.base.arrays import Bools, Floats, Ints
+from perceptron_viz.base.arrays import Floats, Ints
 from perceptron_viz.base.words import number
+from perceptron_viz.core.history import History
 from perceptron_viz.core.rule import is_mistake
 
 
@@ -23,5 +24,14 @@ def faithful_texts(
     return None
 
 
-def same_errors(y: Ints, tie_is_mistake: Bools, wrong: Bools) -> Callable[[Ints], bool]:
-    return lambda signs: np.array_equal(is_mistake(y * signs, tie_is_mistake), wrong)
+def texts_for_state(
+    history: History, step: int, X: Floats, weights: Floats, digits: int = 6
+) -> list[str] | None:
+    """Texts for `weights` that make the same errors on the rows `X` as the run did at `step`."""
+    rule = history.rule
+    wrong = rule.wrong(history.states([step]))[0]
+
+    def agrees(signs: Ints) -> bool:
+        return np.array_equal(is_mistake(history.data.y * signs, rule.tie_is_mistake), wrong)
+
+    return faithful_texts(X, weights, agrees, digits)

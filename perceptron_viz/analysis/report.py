@@ -1,143 +1,155 @@
-"""A diagnosis in words."""
+"""A diagnosis as messages."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from perceptron_viz.analysis.printing import faithful_texts, same_errors
+from perceptron_viz.analysis.printing import faithful_texts, texts_for_state
 from perceptron_viz.base import limits
 from perceptron_viz.base.arrays import Floats
-from perceptron_viz.base.words import counted, number, vector
-from perceptron_viz.core.stopping import STOP_REASONS
+from perceptron_viz.base.words import number, vector
+from perceptron_viz.core.dataset import Dataset
+from perceptron_viz.words.messages import Message, message
 
 if TYPE_CHECKING:
     from perceptron_viz.analysis.diagnosis import Diagnosis
 
 _MOST_PRINTED_WEIGHTS = 100
+_MOST_CYCLE_STATES = 12
 
 
-def headline(found: "Diagnosis") -> str:
-    updates = counted(found.updates, "update")
+def headline(found: "Diagnosis") -> Message:
     if found.cycle_period:
-        return f"Loops for ever, every {counted(found.cycle_period, 'update')}"
+        return message("verdict.cycles", period=found.cycle_period)
     if found.verdict == "converged" and not found.updates:
-        return "Converged with no updates"
-    return {
-        "converged": f"Converged after {updates}",
-        "unfinished": f"Unfinished after {updates}",
-        "not_separable": f"Not separable: stopped after {updates}",
-        "undecided": f"Undecided after {updates}",
-    }[found.verdict]
+        return message("verdict.at_once")
+    return message(f"verdict.{found.verdict}", updates=found.updates)
 
 
-def reason(found: "Diagnosis") -> str:
+def boundary_word(data: Dataset) -> Message:
+    return message("name.flat" if data.features <= 2 else "name.wide")
+
+
+def reason(found: "Diagnosis") -> Message:
     """One sentence on why the verdict holds."""
-    data = found.history.data
-    line = "line" if data.features == 2 else "boundary"
     if found.verdict == "converged":
-        return f"All {len(data):,} rows are on the right side."
+        return message("reason.converged", rows=found.samples)
     if found.witness:
-        return f"No {line} can separate these classes: their convex hulls overlap."
-    if not found.separable:
-        return f"The classes are too close to tell whether a {line} separates them."
-    if found.cycle:
-        return f"A separating {line} exists, but rounding swallows the updates."
-    if found.breaks_rule:
-        return f"A separating {line} exists, but this log breaks the perceptron rule."
-    if found.updates_needed is None:
-        return f"A separating {line} exists, but it may take over {limits.UPDATES:,} updates."
-    return f"A separating {line} exists, so it will converge if it runs on."
+        key = "overlap"
+    elif not found.separable:
+        key = "too_close"
+    elif found.cycle:
+        key = "swallowed"
+    elif found.breaks_rule:
+        key = "faulty"
+    else:
+        key = "too_slow" if found.updates_needed is None else "runs_on"
+    return message(f"reason.{key}", line=boundary_word(found.history.data), limit=limits.UPDATES)
 
 
-def _weights(texts: list[str]) -> str:
-    *w, b = texts
-    if len(w) > _MOST_PRINTED_WEIGHTS:
-        return f"w has {len(w):,} weights (diagnose --json lists them), b = {b}"
-    return f"w = ({', '.join(w)}), b = {b}"
-
-
-def _answer(found: "Diagnosis", X: Floats, weights: Floats) -> str:
-    """The run's boundary, in enough digits to make the same errors on the rows `X`."""
-    history = found.history
-    wrong = history.rule.wrong(history.states([history.answer_step]))[0]
-    agrees = same_errors(history.data.y, history.rule.tie_is_mistake, wrong)
-    if texts := faithful_texts(X, weights, agrees):
-        return _weights(texts)
-    rounded = [number(value).replace(",", "") for value in weights]
-    return f"{_weights(rounded)} (rounding decides the side of a row on this line)"
-
-
-def _proof(found: "Diagnosis", separator: Floats) -> str:
-    data = found.history.data
-    unscaled = np.append(*data.in_original_units(separator[:-1], separator[-1]))
-    for X, weights, units in (data.X, separator, ""), (data.raw, unscaled, ", unscaled"):
-        if texts := faithful_texts(X, weights, lambda signs: np.array_equal(signs, data.y)):
-            return f"Proof{units}: {_weights(texts)} puts every row on its own side."
-    return "A separator was verified, but it is too close to a row to be written in 17 digits."
-
-
-def figures(found: "Diagnosis") -> str:
-    """R, the margin and the bound, on one line."""
-    radius = f"R = {number(found.radius, 3)}"
-    if found.margin is None or found.bound is None:
-        return f"{radius}, no margin"
-    sign = "=" if found.margin_is_widest else "≥"
-    return f"{radius}, margin {sign} {number(found.margin, 3)}, bound {number(found.bound, 3)}"
+def outcome(found: "Diagnosis") -> list[Message]:
+    """Why it stopped, and with which weights."""
+    why = message(f"stop.{found.stop_reason}", limit=limits.UPDATES)
+    weights = _answer(found, found.history.data.X, np.append(found.w, found.b))
+    key = "report.answer" if found.pocket_update is None else "report.pocket"
+    return [
+        message("report.stopped", updates=found.updates, epochs=found.epochs, why=why),
+        message(key, weights=weights, errors=found.errors, step=found.pocket_update),
+        *([found.audit.finding] if found.audit else []),
+    ]
 
 
 def brief(found: "Diagnosis") -> str:
     """What happened, without the figures that need the margin."""
     data = found.history.data
     negative, positive = data.class_names
-    kept = "" if found.pocket_update is None else f" (the pocket, update {found.pocket_update:,})"
+    size = {"rows": len(data), "features": data.features}
+    verdict = {"headline": headline(found), "verdict": found.verdict, "reason": reason(found)}
     lines = [
-        f"{data.title}: {data.shape_in_words}; +1 is {positive}, -1 is {negative}.",
-        f"{headline(found)} [{found.verdict}]. {reason(found)}",
-        f"Stopped after {counted(found.updates, 'update')} in {counted(found.epochs, 'epoch')}: "
-        f"{STOP_REASONS[found.stop_reason]}.",
-        f"{_answer(found, data.X, np.append(found.w, found.b))}, "
-        f"{counted(found.errors, 'error')}{kept}.",
+        message("report.data", title=data.title, positive=positive, negative=negative, **size),
+        message("report.verdict", **verdict),
+        *outcome(found),
+        *(f"- {advice}" for advice in found.advice),
     ]
-    if found.audit:
-        lines.append(str(found.audit))
-    return "\n".join(lines + [f"- {advice}" for advice in found.advice])
+    return "\n".join(map(str, lines))
 
 
 def full(found: "Diagnosis") -> str:
-    return "\n".join([brief(found), "", *evidence(found)])
+    lines = [brief(found), "", *map(str, evidence(found))]
+    if cycle := found.cycle:
+        shown = min(cycle.period, _MOST_CYCLE_STATES)
+        for update in found.history[cycle.lead_in : cycle.lead_in + shown]:
+            row = found.history.data.name_rows([update.misclassified_idx])
+            state = message("report.cycle_state", row=row, w=vector(update.w.tolist()), b=update.b)
+            lines.append(f"  {state}")
+        if cycle.period > shown:
+            lines.append("  …")
+    return "\n".join(lines)
 
 
-def evidence(found: "Diagnosis") -> list[str]:
+def evidence(found: "Diagnosis") -> list[Message]:
     data = found.history.data
-    lines = [f"{figures(found)}; the run took {counted(found.updates, 'update')}."]
+    figures = {"radius": found.radius, "updates": found.updates}
+    if found.margin is None or found.bound is None:
+        lines = [message("report.no_margin", **figures)]
+    else:
+        sign = "=" if found.margin_is_widest else "≥"
+        lines = [
+            message("report.margin", sign=sign, margin=found.margin, bound=found.bound, **figures)
+        ]
     if found.given_margin and found.given_bound:
-        lines.append(
-            f"Your separator has margin {number(found.given_margin, 3)} "
-            f"and bound {number(found.given_bound, 3)}."
-        )
+        lines.append(message("report.given", margin=found.given_margin, bound=found.given_bound))
     if data.scalings:
         unscaled = np.append(found.original_w, found.original_b)
-        lines.append(f"In the original units, {_answer(found, data.raw, unscaled)}.")
+        lines.append(message("report.original", weights=_answer(found, data.raw, unscaled)))
     if separator := found.separator:
-        lines.append(_proof(found, np.append(separator["w"], separator["b"])))
+        lines.append(_separator(data, np.append(separator["w"], separator["b"])))
     if witness := found.witness:
-        negative, positive = (witness.rows[data.y[witness.rows] == sign] for sign in (-1, 1))
         # Far from the origin, the digits that place the point among the rows come late.
         spread = np.ptp(data.X, axis=0)
         farness = (np.abs(witness.point) / np.where(spread > 0, spread, np.inf)).max()
         digits = min(15, 4 + int(np.log10(max(1, farness))))
+        is_positive = data.y[witness.rows] > 0
         lines.append(
-            f"Proof: the point {vector(witness.point.tolist(), digits)} is a weighted mean of "
-            f"{data.name_rows(positive)} ({data.class_names[1]}), and also of "
-            f"{data.name_rows(negative)} ({data.class_names[0]})."
+            message(
+                "report.witness",
+                point=vector(witness.point.tolist(), digits),
+                positive_rows=data.name_rows(witness.rows[is_positive]),
+                negative_rows=data.name_rows(witness.rows[~is_positive]),
+                negative=data.class_names[0],
+                positive=data.class_names[1],
+            )
         )
     if cycle := found.cycle:
-        lines.append(
-            f"Cycle: period {cycle.period:,}, with a lead-in of {counted(cycle.lead_in, 'update')}."
-        )
-        lines += [
-            f"  {update.row_name} gives w = {vector(update.w.tolist())}, b = {number(update.b)}"
-            for update in found.history[cycle.lead_in : cycle.lead_in + min(cycle.period, 12)]
-        ]
-        lines += ["  …"] * (cycle.period > 12)
+        lines.append(message("report.cycle", period=cycle.period, lead_in=cycle.lead_in))
     return lines
+
+
+def weights_message(texts: list[str]) -> Message:
+    *w, b = texts
+    if len(w) > _MOST_PRINTED_WEIGHTS:
+        return message("report.many_weights", count=len(w), b=b)
+    return message("report.weights", w=", ".join(w), b=b)
+
+
+def _answer(found: "Diagnosis", X: Floats, weights: Floats) -> Message:
+    """The run's boundary, in enough digits to make the same errors on the rows `X`."""
+    if texts := texts_for_state(found.history, found.history.answer_step, X, weights):
+        return weights_message(texts)
+    rounded = [number(value).replace(",", "") for value in weights]
+    return message("report.rounded", weights=weights_message(rounded))
+
+
+def _separator(data: Dataset, separator: Floats) -> Message:
+    unscaled = np.append(*data.in_original_units(separator[:-1], separator[-1]))
+    for X, weights, key in (
+        (data.X, separator, "separator"),
+        (data.raw, unscaled, "unscaled_separator"),
+    ):
+        if texts := faithful_texts(X, weights, lambda signs: np.array_equal(signs, data.y)):
+            return message(f"report.{key}", weights=weights_message(texts))
+    return message("report.unprintable")
+
+
+def figures(found: "Diagnosis") -> str:
+    return str(evidence(found)[0]).split(";")[0]

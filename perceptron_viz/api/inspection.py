@@ -125,7 +125,7 @@ def _about_rows(history: History, placed: sprites.Sprites, culprits: Ints) -> di
 
 def _facts(history: History, drawn: dict[str, sprites.Sprites]) -> dict[str, Any]:
     found, data = diagnose(history), history.data
-    _, _, *summary = found.summary.splitlines()
+    details = [*report.outcome(found), *found.advice, *data.notes, *report.evidence(found)]
     return {
         "total": len(history),
         "features": data.feature_names,
@@ -133,8 +133,7 @@ def _facts(history: History, drawn: dict[str, sprites.Sprites]) -> dict[str, Any
         "rowWord": data.row_word,
         "headline": found.headline,
         "reason": found.reason,
-        "details": [line.removeprefix("- ") for line in (*summary, *data.notes)]
-        + [line for line in report.evidence(found) if not line.startswith(" ")],
+        "details": list(map(str, details)),
         "cycle": found.cycle and asdict(found.cycle),
         "fault": found.audit and found.audit.update,
         "pocket": history.settings.pocket,

@@ -103,7 +103,7 @@ def animate(**options: Any) -> None:
             click.echo(f"Note: {printable(error)}", err=True)
     found = made.storyboard.runs[0]
     if len(runs) == 1 and found.rescalings and not given(options, ["run", "scale"]):
-        best = "centred" if found.rescalings[-1].kind == "far_from_origin" else "standardised"
+        best = found.rescalings[-1].scaling
         suggestion = next_command("animate", options, "--compare", f"raw,{best}")
     else:
         suggestion = next_command("inspect", options)

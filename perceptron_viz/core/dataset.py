@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from perceptron_viz.base.arrays import Floats, Ints, Numbers, frozen
 from perceptron_viz.base.errors import PerceptronVizError, choice, real_number
-from perceptron_viz.base.words import counted, listed
+from perceptron_viz.base.words import counted
 from perceptron_viz.core import outliers
 from perceptron_viz.core.scaling import SCALINGS, as_typed, offset_and_scale
+from perceptron_viz.words.messages import Message, message
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,10 +67,10 @@ class Dataset:
     def shape_in_words(self) -> str:
         return f"{counted(len(self), 'row')}, {counted(self.features, 'feature')}"
 
-    def name_rows(self, rows: Iterable[int], most: int = 8) -> str:
+    def name_rows(self, rows: Iterable[int]) -> Message:
         """For example "row 3" or "lines 2 and 9": numbers that lead back to the source."""
-        ids = self.row_ids[list(rows)].tolist()
-        return f"{self.row_word}{'s' * (len(ids) > 1)} {listed(ids, most)}"
+        ids = tuple(map(str, self.row_ids[list(rows)].tolist()))
+        return message(f"name.{self.row_word}", count=len(ids), ids=ids)
 
     def class_of(self, row: int) -> str:
         return self.class_names[int(self.y[row] > 0)]
@@ -148,7 +149,7 @@ class Dataset:
             out = outliers.dbscan_noise(self.raw, radius)
         if len(np.unique(self.y[~out])) < 2:
             raise PerceptronVizError(f"The {method} outlier rule would remove a whole class.")
-        found = self.name_rows(np.flatnonzero(out), 30) if out.any() else "none"
+        found = self.name_rows(np.flatnonzero(out)) if out.any() else "none"
         kept = replace(
             self.unscaled(),
             raw=self.raw[~out],

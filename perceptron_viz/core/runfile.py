@@ -108,6 +108,7 @@ def _fields(header: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
         and data.y.shape == data.row_ids.shape
         and set(np.unique(data.y).tolist()) == {-1, 1}
         and len(data.class_names) == 2
+        and data.row_word in ("row", "line")
         and rows.shape == arrays["update_epochs"].shape == (len(rows),)
         and bool(np.all((rows >= 0) & (rows < len(data))))
         and header["stop_reason"] in STOP_REASONS

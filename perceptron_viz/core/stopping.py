@@ -12,18 +12,10 @@ from perceptron_viz.base.arrays import Ints
 from perceptron_viz.core.rule import Rule, replay
 from perceptron_viz.core.settings import Settings
 
-STOP_REASONS = {
-    "converged": "a whole epoch passed with no mistake",
-    "cycle": "the weights repeated",
-    "max_epochs": "it reached max_epochs",
-    "max_updates": "it reached max_updates",
-    "default_budget": "it used up the default budget",
-    "update_limit": f"it reached the limit of {limits.UPDATES:,} updates",
-    "patience": "the errors stopped improving",
-    "time_limit": "it reached the time limit",
-    "interrupted": "it was interrupted",
-    "end_of_log": "the log ends there",
-}
+STOP_REASONS = (
+    "converged", "cycle", "max_epochs", "max_updates", "default_budget", "update_limit",
+    "patience", "time_limit", "interrupted", "end_of_log",
+)  # fmt: skip
 _CELLS_BETWEEN_CHECKS = 30_000_000
 
 

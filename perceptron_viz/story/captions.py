@@ -8,9 +8,9 @@ import numpy as np
 from perceptron_viz.analysis.diagnosis import Diagnosis
 from perceptron_viz.base.arrays import Floats
 from perceptron_viz.base.words import counted, number, signed
-from perceptron_viz.core.stopping import STOP_REASONS
 from perceptron_viz.story.moments import Moment
 from perceptron_viz.story.pacing import Beat
+from perceptron_viz.words.messages import message
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def _words(found: Diagnosis, beat: Beat, moment: Moment, score: float) -> tuple[
             return f"After update {beat.step:,} of {total:,}", f"In the end: {_lower(found)}.", ""
         if found.rescalings:
             return found.headline, found.reason, found.rescalings[0].text.split(". ")[0] + "."
-        stop = "" if found.verdict in ("converged", "cycles") else STOP_REASONS[found.stop_reason]
+        stop = "" if found.verdict in ("converged", "cycles") else str(message(f"stop.{found.stop_reason}", limit=10**8))
         return found.headline, found.reason, stop and f"{stop[0].upper()}{stop[1:]}."
     if beat.phase == "opening":
         where = f"Before update {beat.step + 1:,}" if beat.step else "The start"
