@@ -139,6 +139,8 @@ def test_the_header_that_numpy_writes():
     ("name", "cells", "is_used", "is_noted"),
     [
         ("melt index", [2, 9, 5, 14, 7], True, False),
+        ("Reynolds No", [1500, 900, 5200, 4100, 3000], True, True),
+        ("Patient number", [634, 47, 1930, 135, 12], True, True),
         ("NO", [2, 9, 5, 14, 7], True, False),
         ("CustomerID", [1007, 1041, 1135, 1252, 1003], False, True),
         ("id", [1, 2, "", 4, 5], False, True),
@@ -254,3 +256,33 @@ def test_known_tables_give_their_numbers_or_a_refusal():
 def test_dates_are_not_features_however_they_are_saved():
     for first, second in ("2024-01-05", "2024-02-06"), (45296, 45328):
         assert load(f"date,x,c\n{first},1,a\n{second},2,b\n").feature_names == ("x",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace(",", " ").replace(".", ",").replace("ship", "ja").replace("reject", "aus"),
+        "# training data\n" + CLEAN.replace(",", " ").split("\n", 1)[1],
+        CLEAN.replace("class", "class,,,").replace("-47,ship", "-47,ship,,mean,3.5"),
+        CLEAN.replace("width,weight,class", "Size,,Result\nw,h,"),
+        "Gain,10,20\nOffset,1,2\n" + CLEAN.replace("ship", "1").replace("reject", "0"),
+    ],
+)
+def test_what_surrounds_a_table_does_not_change_it(text):
+    data = load(text)
+    assert (data.X.tolist(), data.y.tolist()) == (X, Y)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("id,income,k\n1,52,000,no\n2,61,500,no\n3,75,250,yes\n", {}, "Line 1 has 3 names"),
+        ("sun,hot,high,no\nrain,mild,low,yes\nfog,cool,low,no\n", {"one_hot": True}, "--no-header"),
+        ("ERR,ERR,ok\n1.9,5.2,ok\n2.4,6.1,bad\n", {}, "Line 1, column 0: 'ERR'"),
+        ("w;y\n1.234;a\n0.987;b\n2,5;b\n", {"decimal": ","}, "Line 3, column w"),
+        (CLEAN, {"ignore": "class"}, "class is the label"),
+        (CLEAN, {"skip_lines": "99"}, "from 1 to 5"),
+    ],
+)
+def test_more_doubts_are_named(text, options, words):
+    assert words in refusal(text, **options)

@@ -54,6 +54,15 @@ def test_arff():
     assert data.left_out == {"no label": (4,), "no value for the width": (2,)}
 
 
+def test_arff_values_are_neither_cut_nor_taken_for_gaps():
+    text = "@relation r\n@attribute a real\n@attribute c {NA,EU}\n@data\n1,NA\n2,EU\n"
+    Path("t.arff").write_text(text)
+    assert loaded("t.arff") == ([[1], [2]], [1, -1])
+    Path("t.arff").write_text(text + "3,EU,NA\n")
+    with pytest.raises(pv.PerceptronVizError, match="line 7 has 3 values"):
+        pv.load_table("t.arff")
+
+
 def test_libsvm():
     for name in "t.libsvm", "t.txt":
         Path(name).write_text("+1 1:3\n+1 1:4.5 2:3\n-1 2:1\n")

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from sklearn.cluster import DBSCAN
 
 import perceptron_viz as pv
@@ -168,10 +169,18 @@ def test_dbscan_with_repeated_points_agrees_with_scikit_learn(seed):
     assert cleaned.removed_ids.tolist() == np.flatnonzero(noise).tolist() != []
 
 
-def test_drawing_from_two_threads_leaves_matplotlibs_settings(xor):
-    with mpl.rc_context({"font.size": 31}), ThreadPoolExecutor(3) as pool:
+def test_drawing_from_two_threads_leaves_matplotlibs_settings(xor, monkeypatch):
+    savefig = Figure.savefig
+
+    def slowly(figure, *arguments, **options):
+        time.sleep(0.2)  # the second thread starts while the first is saving, and ends after it
+        savefig(figure, *arguments, **options)
+
+    monkeypatch.setattr(Figure, "savefig", slowly)
+    plots = [pv.plot_errors(xor), pv.plot_errors(xor)]
+    with mpl.rc_context({"font.size": 31}), ThreadPoolExecutor(2) as pool:
         before = dict(mpl.rcParams)
-        list(pool.map(lambda n: pv.plot_errors(xor).save(f"{n}.png"), range(9)))
+        list(pool.map(lambda n: time.sleep(0.1 * n) or plots[n].save(f"{n}.png"), range(2)))
         assert dict(mpl.rcParams) == before
 
 

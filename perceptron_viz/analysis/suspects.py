@@ -9,7 +9,7 @@ from perceptron_viz.base.arrays import Floats, Ints, spread_sample
 from perceptron_viz.core.dataset import Dataset
 from perceptron_viz.core.history import History
 
-_MOST_OF_THE_ROWS, _MOST_OF_A_CLASS = 0.12, 1 / 3
+_MOST_OF_THE_ROWS, _MOST_OF_A_CLASS = 0.12, 0.2
 _MOST_FEATURES = 200  # past this, each proof takes seconds
 _MOST_PRUNED_ROWS, _MOST_PRUNED_CELLS = 40, 50_000
 _NEIGHBOURS = 3

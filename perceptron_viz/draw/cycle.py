@@ -105,7 +105,9 @@ class CyclePanel(Panel):
             wanted.append((self._path[index], f"{letter} ({', '.join(w)}; {b})", theme.ink, 18))
         for step in range(self._entry, self._end) if self.named else []:
             middle = self._path[step - self._first : step - self._first + 2].mean(axis=0)
-            wanted.append((middle, str(history.data.name_rows([history.rows[step]])), theme.accent, 6))
+            wanted.append(
+                (middle, str(history.data.name_rows([history.rows[step]])), theme.accent, 6)
+            )
         wanted += [
             (0.7 * axis, name, theme.muted, 4)
             for axis, name in zip(self._axes, self._names, strict=True)

@@ -59,7 +59,11 @@ def _words(found: Diagnosis, beat: Beat, moment: Moment, score: float) -> tuple[
             return f"After update {beat.step:,} of {total:,}", f"In the end: {_lower(found)}.", ""
         if found.rescalings:
             return found.headline, found.reason, found.rescalings[0].text.split(". ")[0] + "."
-        stop = "" if found.verdict in ("converged", "cycles") else str(message(f"stop.{found.stop_reason}", limit=10**8))
+        stop = (
+            ""
+            if found.verdict in ("converged", "cycles")
+            else str(message(f"stop.{found.stop_reason}", limit=10**8))
+        )
         return found.headline, found.reason, stop and f"{stop[0].upper()}{stop[1:]}."
     if beat.phase == "opening":
         where = f"Before update {beat.step + 1:,}" if beat.step else "The start"

@@ -33,6 +33,8 @@ class FeatureChoice:
                 f"The features must be different columns, and none can be the label, {label.name}."
             )
         ignored = self._named(ignore)
+        if label in ignored:
+            raise PerceptronVizError(f"{label.name} is the label. Choose another with --label.")
         asked = [column for column in asked if column not in ignored]
         encoded = [] if isinstance(one_hot, bool) else self._named(one_hot)
         words = [c for c in asked if not reading.holds_numbers(c, self.rows, self.missing)]
@@ -43,7 +45,9 @@ class FeatureChoice:
                 # A different word in every row would separate any labels, and mean nothing.
                 if may_skip and len(column.counts(self.rows)) == self.rows.sum() > 3:
                     ids.append(column)
-                elif not self._add(column, reading.one_hot(column, self.rows, self.missing)):
+                elif not self._add(
+                    column, reading.one_hot(self.grid, column, self.rows, self.missing)
+                ):
                     skipped.append(column)
             elif column in words and may_skip:
                 skipped.append(column)

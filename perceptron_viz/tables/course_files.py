@@ -1,6 +1,7 @@
 """The formats that courses hand out: ARFF, libsvm, MATLAB and NumPy files."""
 
 import io
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -55,8 +56,16 @@ def read_course_file(
 def _arff(text: str, encoding: str) -> Grid:
     from scipy.io.arff import loadarff
 
+    # SciPy would drop extra values without a word, and its other complaints name no line.
+    attributes = len(re.findall(r"(?im)^\s*@attribute", text))
+    for number, line in enumerate(text.split("\n"), 1):
+        cells = len(re.sub(r"'[^']*'|\"[^\"]*\"", "", line).split(","))
+        if cells not in (1, attributes) and line.lstrip()[0] not in "@%{":
+            raise ValueError(f"line {number:,} has {cells} values for {attributes} attributes")
     records, _ = loadarff(io.StringIO(text))
-    return _grid([(name, records[name]) for name in records.dtype.names or ()], f"ARFF, {encoding}")
+    grid = _grid([(name, records[name]) for name in records.dtype.names or ()], f"ARFF, {encoding}")
+    grid.gaps = frozenset({"", "?"})
+    return grid
 
 
 def _from_arrays(name: str, stored: dict[str, Any], chosen: Sequence[str], kind: str) -> Grid:

@@ -35,6 +35,10 @@ def read_delimited(
     text, left_out = text if text.endswith("\n") else text + "\n", {}
     line_count = text.count("\n")
     if skipped:
+        if any(not span or span[0] > line_count for span in skipped):
+            raise PerceptronVizError(
+                f"--skip-lines takes lines from 1 to {line_count:,}, in order."
+            )
         chosen = [n for span in skipped for n in span[:line_count]]
         text, left_out["as asked"] = _without_lines(text, chosen)
     head = _head(text)
@@ -50,15 +54,20 @@ def read_delimited(
             f"{name} holds no table: it needs two or more rows of features and a label, separated "
             "by commas, semicolons, tabs or spaces (or name another with --delimiter)."
         )
+    rows = layout.without_side_notes(rows)
     shape = Shape.of(rows)
     check_size(line_count - len(head), shape.width - 1)
-    heading, first = layout.find_header(rows, shape)
+    heading, first = layout.find_header(rows, shape, delimiter)
+    if header is None and heading is None and shape.could_be_either(rows[first]):
+        raise PerceptronVizError(
+            f"Line {first} could be the header or a row. Give --header or --no-header."
+        )
     if header is not None:
         first = heading or first
         heading = first if header else None
     names = [""] * shape.width
     if heading:
-        names = layout.column_names(heading, head[heading - 1], rows, shape, delimiter)
+        names = layout.column_names(heading, head, rows, shape, delimiter)
         first = heading + 1 + "".join(rows[heading]).count("\n")
     left_out["above the table"] = [line for line in rows if line < first and line != heading]
 
@@ -78,7 +87,9 @@ def read_delimited(
     if len(lines) != len(frame):
         lines = _record_lines(body, first, delimiter, shape)
     spilled = frame.iloc[:, len(names) :].notna().any(axis=1).to_numpy()
-    if spilled.any():
+    if spilled.any() and frame[len(names)].isna().all():
+        how += ", not the cells beside the table"
+    elif spilled.any():
         raise _too_many_cells(lines[spilled.argmax()], len(names))
 
     used = [index for index, name in enumerate(names) if name or frame[index].notna().any()]
@@ -191,7 +202,7 @@ def _parse(body: str, delimiter: str, marks: set[str], shape: Shape, width: int)
 
 def _too_many_cells(line: int, width: int) -> PerceptronVizError:
     return PerceptronVizError(
-        f"Line {line:,} has more than the table's {width} cells. Put quotes around a cell that "
-        f"holds the delimiter (a decimal comma, say), give --delimiter, or leave the line out "
+        f"Line {line:,} has more than the table's {width} cells. Remove the extra cell, put "
+        "quotes around one that holds the delimiter (a decimal comma, say), or leave the line out "
         f"with --skip-lines {line}."
     )

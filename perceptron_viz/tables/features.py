@@ -12,14 +12,15 @@ from perceptron_viz.base.arrays import Bools, Floats
 from perceptron_viz.base.errors import PerceptronVizError
 from perceptron_viz.base.words import counted
 from perceptron_viz.core.inputs import check_size, unusable_value
-from perceptron_viz.tables.cells import GAPS, is_gap, label_key, tidy
+from perceptron_viz.tables.cells import is_gap, label_key, tidy
 from perceptron_viz.tables.grid import Column, Grid
 from perceptron_viz.tables.labels import Missing
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?id|(row|record|serial|sample)[ _.-]?(index|number|num|id)|.*[ _.-](no|nr)\.?"
+    r"(?i:(.*[ _.-])?id|(row|record|serial|sample)[ _.-]?(index|number|num|id)"
     r"|index|idx|row|nr\.?|.*#|unnamed: \d+|序号|编号|番号|번호)|.*[a-z]I[Dd]|[Nn]o\.?"
 )
+_PERHAPS_ID_NAME = re.compile(r"(?i).*[ _.-](no|nr|num|number)\.?|.*id")
 _DATE_NAME = re.compile(r"(?i)(.*[ _.-])?(date|datum|fecha|day|日期|日付)([ _.-].*)?")
 
 
@@ -63,7 +64,9 @@ def read_numbers(grid: Grid, column: Column, rows: Bools, missing: Missing) -> t
 def _from_text(grid: Grid, column: Column, rows: Bools, missing: Missing) -> tuple[Floats, str]:
     (codes, texts), counts = column.distinct, _filled(column, rows, missing)
     numbers = {code: number for code in counts if (number := column.numbers[code])}
-    other_ways = "leave the column out with --ignore or --features"
+    other_ways = (
+        "encode the column with --one-hot NAME, or leave it out with --ignore or --features"
+    )
 
     def refuse(code: int, problem: str) -> PerceptronVizError:
         row = int((rows & (codes == code)).argmax())
@@ -76,9 +79,7 @@ def _from_text(grid: Grid, column: Column, rows: Bools, missing: Missing) -> tup
             )
         else:
             problem = "is not a number. Correct it, name it as a gap with --missing"
-        raise refuse(
-            words[0], f"{problem}, encode the column with --one-hot NAME, or {other_ways}."
-        )
+        raise refuse(words[0], f"{problem}, {other_ways}.")
     units = Counter(number.unit for number in numbers.values())
     unit = max(units, key=units.__getitem__, default="")
     marks = {number.proven_mark for number in numbers.values()} - {""} | grid.marks
@@ -87,7 +88,9 @@ def _from_text(grid: Grid, column: Column, rows: Bools, missing: Missing) -> tup
     for code, number in numbers.items():
         if number.unit != unit:
             like = next(texts[other] for other in numbers if numbers[other].unit == unit).strip()
-            raise refuse(code, f"and {like!r} differ in unit. Use one unit, or {other_ways}.")
+            raise refuse(code, f"and {like!r} differ in unit. Use one unit, {other_ways}.")
+        if grid.chosen_mark and number.proven_mark not in ("", mark):
+            raise refuse(code, f"does not have the decimal mark {mark!r}. Correct it.")
         if not mark and number.value(".") != number.value(","):
             raise refuse(
                 code,
@@ -99,10 +102,10 @@ def _from_text(grid: Grid, column: Column, rows: Bools, missing: Missing) -> tup
     return column.where(values), unit
 
 
-def one_hot(column: Column, rows: Bools, missing: Missing) -> list[tuple[str, Floats]]:
+def one_hot(grid: Grid, column: Column, rows: Bools, missing: Missing) -> list[tuple[str, Floats]]:
     """A feature for each word in `rows`. A gap is NaN in all of them."""
     words = [tidy(text) for text in column.distinct[1]]
-    is_missing = [word.casefold() in GAPS or label_key(word) in missing for word in words]
+    is_missing = [word.casefold() in grid.gaps or label_key(word) in missing for word in words]
     used = sorted({words[code] for code in column.counts(rows) if not is_missing[code]})
     if len(used) > limits.FEATURES:
         raise PerceptronVizError(
@@ -125,18 +128,20 @@ def holds_serial_dates(column: Column, rows: Bools) -> bool:
 
 def id_evidence(grid: Grid, column: Column, values: Floats) -> str:
     """Is it a row id? "sure" if its name and its values both say so, "maybe" if one does."""
-    is_named_so = _ID_NAME.fullmatch(tidy(column.name)) if column.is_named else grid.has_header
     if (values[:100] % 1 > 0).any():
         return ""
     known = values[~np.isnan(values)]
     if len(known) < 2 or (known % 1).any():
         return ""
     distinct = len(pd.unique(known))
-    if is_named_so:
+    is_unnamed_first = grid.has_header and not column.is_named and column is grid.columns[0]
+    if is_unnamed_first or _ID_NAME.fullmatch(tidy(column.name)):
         return "sure" if distinct >= 0.9 * len(known) else "maybe"
+    steps = np.diff(known)
+    if _PERHAPS_ID_NAME.fullmatch(tidy(column.name)) and distinct >= 0.9 * len(known):
+        return "sure" if len(known) > 3 and (steps == 1).all() else "maybe"
     if len(known) <= 3 or distinct < len(known):
         return ""
-    steps = np.diff(known)
     is_a_numbering = len(known) >= 10 and np.ptp(known) == len(known) - 1
     leads = column is grid.columns[0] and ((steps > 0).all() or known.min() >= 1000)
     return "maybe" if leads or is_a_numbering or (steps == 1).all() else ""

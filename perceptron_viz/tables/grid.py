@@ -10,7 +10,7 @@ import pandas as pd
 
 from perceptron_viz.base.arrays import Bools, Ints, Numbers
 from perceptron_viz.core.inputs import find_column
-from perceptron_viz.tables.cells import Number, read_number
+from perceptron_viz.tables.cells import GAPS, Number, read_number
 
 
 @dataclass(eq=False)
@@ -66,6 +66,7 @@ class Grid:
     has_header: bool = True
     marks: set[str] = field(default_factory=set)  # the decimal marks that the file uses
     chosen_mark: str = ""  # the one that the user gave
+    gaps: frozenset[str] = GAPS  # the words for a missing value
     left_out: dict[str, list[int]] = field(default_factory=dict)
 
     def find(self, wanted: str | int) -> Column:

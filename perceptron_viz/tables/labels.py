@@ -9,7 +9,7 @@ from perceptron_viz.base.arrays import Bools, Ints
 from perceptron_viz.base.errors import PerceptronVizError
 from perceptron_viz.base.words import listed
 from perceptron_viz.core.inputs import label_order, wrong_class_count
-from perceptron_viz.tables.cells import GAPS, label_key, tidy
+from perceptron_viz.tables.cells import label_key, tidy
 from perceptron_viz.tables.grid import Column, Grid
 from perceptron_viz.tables.totals import proven_totals
 
@@ -51,7 +51,7 @@ def read_labels(
         raise wrong_class_count(texts[1:], f"The labels in {label.title}")
     keys = list(map(label_key, texts))
     wanted = None if classes is None else [label_key(str(name)) for name in classes]
-    gaps = (GAPS | {"nan"} | missing) - set(wanted or [])
+    gaps = (grid.gaps | {"nan"} | missing) - set(wanted or [])
     spelling: dict[float | str, str] = {}
     for code in counts:
         if keys[code] not in gaps:

@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import zip_longest
 
 from perceptron_viz.base.errors import PerceptronVizError
 from perceptron_viz.tables.cells import is_gap, label_key, read_number
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _LABEL_NAMES = {"class", "label", "labels", "target", "result", "outcome", "category"}
+_LIKE_A_NUMBER = re.compile(r"\W{0,2}\d|\w\.\d")
 _SAVETXT_NUMBER = re.compile(r"-?\d\.\d{18}e[-+]\d+")
 
 _number = lru_cache(maxsize=4096)(read_number)
@@ -35,21 +37,32 @@ def split(lines: list[str], delimiter: str) -> Rows:
     return rows
 
 
-def find_delimiter(lines: list[str]) -> str:
-    """The one that yields most numbers. On a tie, the one least likely to occur inside a cell."""
+def without_side_notes(rows: Rows) -> Rows:
+    """The rows up to an empty column, if only a few of them have cells beyond it."""
+    filled = Counter(column for cells in rows.values() for column, cell in enumerate(cells) if cell)
+    last = max(column for column, count in filled.items() if 2 * count > max(filled.values()))
+    if filled[last + 1]:
+        return rows
+    return {line: cells[: last + 1] for line, cells in rows.items() if any(cells[: last + 1])}
 
-    def score(delimiter: str) -> float:
-        total = 0.0
-        for cells in split(lines, delimiter).values():
-            numbers = sum(bool(_number(cell)) for cell in cells if "\t" not in cell)
-            if len(cells) > 1 and delimiter != " ":
-                total += numbers + 0.1
-            elif len(cells) > 1 and not re.search("[;|]", "".join(cells)):
-                total += 0.8 * (numbers * numbers / len(cells) + 0.1)
-        return total
+
+def find_delimiter(lines: list[str]) -> str:
+    """The one that splits most lines into numbers and no cell that still holds a delimiter."""
+
+    def support(delimiter: str) -> tuple[int, int]:
+        rows = [cells for cells in split(lines, delimiter).values() if len(cells) > 1]
+        if delimiter == " ":
+            rows = [r for r in rows if not any(re.search("[,;|]", c) and not _number(c) for c in r)]
+        return sum(any(map(_number, cells)) for cells in rows), len(rows)
 
     present = [each for each in DELIMITERS if any(each in line for line in lines)]
-    return max(present or [","], key=score)
+    supports = {each: support(each) for each in present}
+    most = max((numeric for numeric, _ in supports.values()), default=0)
+    # Commas and spaces also occur inside cells, so they count only if nothing else will do.
+    rare = [each for each in present if each not in ", " and 2 * supports[each][0] > most]
+    if rare or not most:
+        return max(rare or present or [","], key=lambda each: (supports.get(each), each != " "))
+    return max((each for each in " ," if each in present), key=lambda each: supports[each][0])
 
 
 @dataclass
@@ -65,8 +78,7 @@ class Shape:
         wide = [cells for cells in rows.values() if len(cells) > 1]
         numeric = [cells for cells in wide if any(map(_number, cells))]
         body = numeric if 10 * len(numeric) > len(wide) else wide
-        widths = Counter(map(len, body))
-        width = max(widths, key=lambda each: each * widths[each])
+        width = Counter(map(len, body[::-1][: max(3, len(body) // 2)])).most_common(1)[0][0]
         columns = [[cells[c] for cells in body if len(cells) >= width] for c in range(width)]
         units = {}
         for index, column in enumerate(columns):
@@ -93,11 +105,21 @@ class Shape:
         if self._has_names_among_numbers(cells, filled.keys() - recurring):
             return False
         if not numeric:
-            return len(cells) > 1 and 2 * len(recurring) >= len(filled)
+            is_labelled = self.width - 1 in recurring
+            return len(cells) > 1 and (2 * len(recurring) >= len(filled) or is_labelled)
         has_label = any(c not in self.units or c in (0, self.width - 1) for c in recurring)
-        if has_label and any(re.match(r"\W{0,2}\d", filled[column]) for column in numeric):
+        slips = [filled[column] for column in numeric]
+        are_not_names = len(set(slips)) < len(slips) or any(map(_LIKE_A_NUMBER.match, slips))
+        if has_label and are_not_names:
             return True
         return 2 * len(numbers) > len(numeric)
+
+    def could_be_either(self, cells: list[str]) -> bool:
+        """In a table of words, whether a first row has a label of the table's and little else."""
+        recurring = [
+            self.values[c][label_key(cell)] > 1 for c, cell in enumerate(cells[: self.width])
+        ]
+        return not self.units and 2 * sum(recurring) < len(recurring)
 
     def _has_names_among_numbers(self, cells: list[str], lone: set[int]) -> bool:
         """Such as 450, 550, class; or 2023, 2024, region; or 0, 1, 2 from an unnamed DataFrame."""
@@ -113,28 +135,38 @@ class Shape:
         return (is_numbering or 1900 < run[0] < 2100) and adds_a_class
 
 
-def find_header(rows: Rows, shape: Shape) -> tuple[int | None, int]:
+def find_header(rows: Rows, shape: Shape, delimiter: str) -> tuple[int | None, int]:
     """The header's line, if there is one, and the first line of data."""
-    full = (n for n, cells in rows.items() if len(cells) >= shape.width and shape.is_data(cells))
+    full = (
+        n for n, cells in rows.items() if shape.fits(cells[: shape.width]) and shape.is_data(cells)
+    )
     first_full = next(full, max(rows))
     above = [line for line in rows if line < first_full and len(rows[line]) > 1]
     data = [line for line in above if shape.is_data(rows[line])]
     headings = [line for line in above if line not in data and 2 * len(rows[line]) >= shape.width]
+    if delimiter == " ":  # there, a comment is a header only if it has a word for each column
+        headings = [n for n in headings if rows[n][0] != "#" or len(rows[n]) == shape.width + 1]
     block = [n for place, n in enumerate(headings[::-1]) if n == headings[-1] - place]
 
-    def merit(line: int) -> tuple[bool, int, bool, int]:
-        """Names are one to a column. Groups above them repeat, and units come below."""
+    def merit(line: int) -> tuple[int, ...]:
+        """Names are words, one to a column. Groups above them repeat, and units come below."""
         cells = rows[line]
-        names = set(cells) - {"", "-"}
-        is_comment = cells[0].split(" ")[0] == "#" and line != block[0]
+        names = {cell for cell in cells if not is_gap(cell)}
         has_label = cells[-1].casefold() in _LABEL_NAMES
-        return not is_comment or has_label, -abs(len(names) - shape.width), has_label, -line
+        is_comment = cells[0].split(" ")[0] == "#" and line != block[0] and not has_label
+        over_numbers = {cell for column, cell in enumerate(cells) if column in shape.units}
+        is_plain = not any(map(_number, cells))
+        misfit = abs(len(names) - shape.width)
+        return not is_comment, -misfit, len(over_numbers & names), has_label, is_plain, -line
 
     return max(block, key=merit, default=None), min([*data, first_full])
 
 
-def column_names(line: int, text: str, rows: Rows, shape: Shape, delimiter: str) -> list[str]:
+def column_names(
+    line: int, lines: list[str], rows: Rows, shape: Shape, delimiter: str
+) -> list[str]:
     names, below = rows[line], [cells for n, cells in rows.items() if n > line]
+    text, next_text = lines[line - 1], "".join(lines[line : line + 1])
     # NumPy's savetxt writes its header as a comment. Any other # belongs to the name.
     if names[0] == "#" and len(names) > shape.width:
         names = names[1:]
@@ -147,11 +179,23 @@ def column_names(line: int, text: str, rows: Rows, shape: Shape, delimiter: str)
                 f"Line {line} has {len(rows[line])} words for {shape.width} columns. Put names "
                 f"with spaces in quotes, or leave the line out with --skip-lines {line}."
             )
+    above = rows.get(line - 1, [])
+    if len(above) == shape.width:  # a group's name stands for a column with none of its own
+        names = [own or group for own, group in zip_longest(names, above, fillvalue="")]
     is_short = len(names) == shape.width - 1 and not text.rstrip("\n").endswith(delimiter)
     firsts = [cells[0] for cells in below]
     is_counting = firsts == [str(number + 1) for number in range(len(firsts))]
-    if is_short and (is_counting or (0 not in shape.units and len(set(firsts)) == len(firsts))):
-        names = ["", *names]  # R leaves its row names out of the header
+    are_names = is_counting or (0 not in shape.units and len(set(firsts)) == len(firsts))
+    # R leaves its row names out of the header. Between commas, only its quotes tell that from
+    # a number that holds a comma.
+    if is_short and are_names and (delimiter != "," or next_text.startswith('"')):
+        names = ["", *names]
     elif text.rstrip("\n").endswith(delimiter):
         names = names + [""] * (shape.width - len(names))
+    if below and all(len(cells) > len(names) for cells in below):
+        raise PerceptronVizError(
+            f"Line {line} has {len(names)} names, but the rows below have {shape.width} cells. "
+            "Add the missing names, put quotes around cells that hold the delimiter, or leave the "
+            f"line out with --skip-lines {line}."
+        )
     return [" ".join(name.split()) for name in names]

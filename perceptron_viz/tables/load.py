@@ -121,6 +121,8 @@ def _most_rows_lost(grid: Grid, chosen: FeatureChoice, label: Column, kept: Bool
     text = (
         f"Only {kept.sum():,} of {total:,} rows are used. Values are missing in {listed(counts)}."
     )
+    if 2 * unlabelled >= total:
+        text += " If the labels are in another column, give --label."
     fuller = [column for column in gaps if gaps[column] <= max(gaps.values()) / 10]
     if blamed and fuller:
         would_keep = chosen.rows & ~np.any([chosen.gaps[column] for column in fuller], axis=0)
