@@ -1,6 +1,10 @@
 """The project's speed and memory targets. Each section yields (what, target, measured)."""
 
-from benchmarks.measure import command, python, write_table
+import subprocess
+import sys
+from dataclasses import replace
+
+from benchmarks.measure import ROOT, command, python, write_table
 
 
 def _faster(ours, theirs):
@@ -23,12 +27,23 @@ def rendering(folder, long_table):
         ("1080p", "cloud", "size=(1920, 1080)"),
     ]:
         ours = python(f"workloads.animation({scene!r}, {options})")
-        methods = [("pillow", "Pillow writer", 25), ("ffmpeg", "ffmpeg writer", 15)]
-        for method, name, goal in methods + [("blit", "blitting by hand", 4)] * (
-            label == "200 points"
-        ):
+        methods = [("pillow", "Pillow writer", 25)]
+        if label == "200 points":
+            methods += [("ffmpeg", "ffmpeg writer", 15), ("blit", "blitting by hand", 4)]
+        for method, name, goal in methods:
             theirs = python(f"baselines.animation({method!r}, {scene!r}, {options})", 1)
             yield f"GIF, {label}, against {name}", f"{goal}x faster", _faster(ours, theirs)
+        if label == "belt":
+            whole, frames = python("workloads.animation('belt', frames=None)"), _default_frames()
+            ours = replace(whole, seconds=whole.seconds * 200 / frames)
+            what = f"The default belt film, for each 200 of its {frames} frames"
+            yield f"{what}, against Pillow writer", "25x faster", _faster(ours, theirs)
+
+
+def _default_frames():
+    # In another process, as a child's peak memory starts from its parent's.
+    script = "from benchmarks import workloads; print(workloads.default_belt_frames())"
+    return int(subprocess.check_output([sys.executable, "-c", script], cwd=ROOT))
 
 
 def formats(folder, long_table):

@@ -49,7 +49,16 @@ def _load(*modules):
 def animation(name="cloud", path="a.gif", frames=200, **options):
     _load("perceptron_viz.api.animation", "scipy.optimize")
     histories = scene(name)
-    return lambda: pv.animate(histories, path, frames=frames, **options)
+
+    def work():
+        made = pv.animate(histories, path, frames=frames, **options)
+        assert len(made) == (frames or len(made)), "the baselines draw as many frames"
+
+    return work
+
+
+def default_belt_frames():
+    return len(pv.animate(scene("belt")))
 
 
 def training(gap=None):

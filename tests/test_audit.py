@@ -98,7 +98,7 @@ def test_a_faulty_run_can_be_saved_animated_and_inspected():
     assert not history["b"].any()
     assert (
         "breaks the perceptron rule"
-        in pv.animate(history, "a.gif", frames=9).storyboard.frames[-1].caption.sentence
+        in pv.animate(history, "a.gif", frames=9).storyboard.frames[-1].caption.text
     )
     assert "bias update is missing" in pv.inspector(history).html
 

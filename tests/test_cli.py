@@ -21,9 +21,9 @@ def test_the_main_job():
     done = process(ROOT / "scripts/animate.py", "--dataset", "belt")
     frames, milliseconds = decode("out/belt.gif")
     assert (done.returncode, done.stderr, frames[0].shape) == (0, "", (720, 1280, 3))
-    assert 10_000 <= sum(milliseconds) <= 30_000
+    assert 20_000 <= sum(milliseconds) <= 35_000
     assert milliseconds[-1] >= 1500
-    assert Path("out/belt.gif").stat().st_size <= 2_000_000
+    assert Path("out/belt.gif").stat().st_size <= 3_000_000
     assert "Centred, this takes 1 update instead of 29,870" in done.stdout
 
 
@@ -106,6 +106,8 @@ def test_standard_input_in_an_ascii_locale():
         ("animate --dataset xor --label 2", "only with --data"),
         ("animate --dataset xor --theme blue", "light, dark"),
         ("animate --dataset iris --view a,b", "no column 'a'"),
+        ("animate --dataset xor --panels boundary,pie", "Unknown panel 'pie'"),
+        ("animate --dataset xor --panels pixels", "square image"),
         ("animate --dataset xor --out a.avi", "format .avi"),
         ("animate --dataset xor --out old.gif/a.gif", "Cannot write"),
         ("animate --data absent.csv", "No such file"),

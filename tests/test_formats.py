@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import perceptron_viz as pv
-from perceptron_viz.draw.stage import Stage
 from perceptron_viz.output.gif import write_gif
 from perceptron_viz.output.reel import Reel
+from perceptron_viz.render.film import Film
 from tests.helpers import decode, decode_with_ffmpeg, psnr
 
 SIZE = (640, 360)
@@ -60,12 +60,12 @@ def test_animated_images(animation, name):
 
 
 @pytest.mark.parametrize(("name", "once"), [("a.gif", None), ("a.webp", 1), ("a.apng", 1)])
-def test_looping_and_playing_once(xor, name, once):
+def test_looping_and_playing_once(centred, name, once):
     for loop, expected in (True, 0), (False, once):
-        pv.animate(xor, name, frames=3, size=SIZE, loop=loop)
+        pv.animate(centred, name, frames=3, size=SIZE, loop=loop)
         with Image.open(name) as image:
             assert image.info.get("loop") == expected
-        assert decode(name)[1][-1] == 3000
+        assert decode(name)[1][-1] == 5000
 
 
 @pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.apng"])
@@ -175,13 +175,13 @@ def test_an_interrupted_write_leaves_the_old_file(animation, xor, monkeypatch, n
         return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
 
     pv.animate(xor, name, frames=2, size=SIZE)
-    before, frames = everything(), Stage.frames
+    before, frames = everything(), Film.frames
 
     def failing(stage, indices):
         yield from frames(stage, indices[:9])
         raise failure
 
-    monkeypatch.setattr(Stage, "frames", failing)
+    monkeypatch.setattr(Film, "frames", failing)
     with pytest.raises((KeyboardInterrupt, pv.PerceptronVizError)):
         animation.save(name)
     assert everything() == before

@@ -57,6 +57,14 @@ def test_the_page_in_a_browser(gallery, visit, width):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+def test_it_opens_with_its_contents_and_its_case_of_harm_is_clear(gallery):
+    readme = (gallery / "README.md").read_text("utf-8")
+    titles = re.findall(r"^## (.*)", readme, re.M)
+    assert re.findall(r"^- \[(.*)\]\(#", readme.split("pip install")[0], re.M) == titles
+    assert "It is slower on 40 of 40 shuffles" in readme
+    assert '52, 21, 13, 3, 2. These counts are for ties="negative"' in readme
+
+
 def test_the_deck_has_a_slide_for_each_entry(gallery):
     titles = [slide.shapes.title.text for slide in pptx.Presentation(f"{gallery}.pptx").slides]
     assert titles == [entry.title for entry in build.ENTRIES.values()]

@@ -126,7 +126,10 @@ def test_clicking_a_point_shows_when_it_was_the_culprit(inspect):
     page.mouse.click(box["x"] + x * box["width"] / 680, box["y"] + y * box["width"] / 680)
     assert page.locator("#picked-steps button").all_inner_texts() == ["2", "3", "4", "6", "7"]
     assert page.locator("#ranking button").all_inner_texts() == ["row 2: 5", "row 0: 2"]
-    assert (after(page, "n", "n", "n"), page.text_content("#note")) == (4, "no boundary: w = 0")
+    assert (after(page, "n", "n", "n"), page.text_content("#note")) == (
+        4,
+        "w = 0, so there is no line",
+    )
 
 
 def test_many_features_on_a_dark_phone(inspect):

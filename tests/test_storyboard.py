@@ -1,14 +1,14 @@
 import functools
-import itertools
-from collections import Counter
+import re
+from itertools import groupby, pairwise
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import perceptron_viz as pv
-from tests.helpers import run
+from perceptron_viz.words.messages import catalogue, message, say
+from tests.helpers import ROOT, run
 
 
 @functools.cache
@@ -16,60 +16,70 @@ def belt_until(updates):
     return run(pv.datasets.belt(), max_updates=updates)
 
 
-@given(st.sampled_from([1, 2, 7, 30, 99, 101, 250, 3000]), st.integers(1, 400))
-def test_any_run_is_told_in_order_to_its_end(updates, budget):
+def seconds_of_each_caption(frames):
+    groups = groupby(frames, key=lambda frame: frame.caption.text)
+    return [sum(frame.milliseconds for frame in group) / 1000 for _, group in groups]
+
+
+@given(st.sampled_from([1, 2, 7, 20, 21, 99, 3000]), st.integers(1, 700))
+def test_any_run_is_told_in_order_to_its_end_within_its_frames(updates, budget):
     frames = pv.animate(belt_until(updates), frames=budget).storyboard.frames
-    steps = [frame.moments[0].step for frame in frames]
-    assert len(frames) == min(budget, 2 + 10 * updates)
-    assert (steps, steps[-1]) == (sorted(steps), updates)
+    counts = [frame.update for frame in frames]
+    assert len(frames) == budget if updates > 20 else len(frames) <= budget
+    assert (counts, counts[-1], frames[-1].phase) == (sorted(counts), updates, "closing")
     assert all(frame.milliseconds >= 20 and frame.milliseconds % 10 == 0 for frame in frames)
-    assert frames[-1].milliseconds >= 1500
+    assert min(seconds_of_each_caption(frames)) >= 1.5
 
 
-@given(st.floats(0.05, 20))
-def test_speed_keeps_the_total_time_on_the_gif_grid(speed):
+@pytest.mark.parametrize("name", pv.datasets.BY_NAME)
+@pytest.mark.parametrize("is_race", [False, True])
+def test_default_films_move_smoothly_and_can_be_read(name, is_race):
+    data = pv.datasets.load(name)
+    runs = [run(each, max_updates=40_000) for each in [data, data.centred()][: 1 + is_race]]
+    frames = [f for f in pv.animate(runs).storyboard.frames if f.phase != "return"]
+    assert min(seconds_of_each_caption(frames)) >= 1.5
+    for before, after in pairwise(frames):
+        for old, new in zip(before.moments, after.moments, strict=True):
+            assert abs(new.zoom - old.zoom) < 0.1
+            assert abs(new.shown - old.shown) < 0.25
+            if old.target == new.target is not None:
+                assert abs(new.swing - old.swing) < 0.15
+            if 0 < old.swing < 1 or 0 < old.carry < 1:
+                assert before.milliseconds == 40
+
+
+@pytest.mark.parametrize("speed", [0.4, 0.9, 1.7, 4])
+def test_speed_changes_the_time_but_not_the_frame_rate(speed):
     usual, changed = (pv.animate(belt_until(3000), speed=each) for each in (1, speed))
-    assert changed.seconds - 3 == pytest.approx(
-        (usual.seconds - 3) / speed, abs=0.03 + 0.02 / speed
-    )
-    assert min(frame.milliseconds for frame in changed.storyboard.frames) >= 20
+    assert changed.seconds - 5 == pytest.approx((usual.seconds - 5) / speed, rel=0.1)
+    fast = [frame.milliseconds for frame in changed.storyboard.frames if frame.phase == "fast"]
+    assert sorted(fast)[-3] <= 40
 
 
-def test_a_window_gives_each_update_both_beats(belt):
+def test_a_window_tells_each_of_its_updates(belt):
     frames = pv.animate(belt, updates="100:120").storyboard.frames
-    mistakes = [frame.moments[0] for frame in frames if frame.phase == "mistake"]
-    assert [moment.step + 1 for moment in mistakes] == list(range(100, 121))
-    assert [moment.culprit for moment in mistakes] == belt["misclassified_idx"][99:120].tolist()
-    assert [f.moments[0].step for f in frames if f.phase == "result"] == list(range(100, 121))
+    mistakes = {frame.update: frame.moments[0] for frame in frames if frame.phase == "mistake"}
+    assert [moment.step + 1 for moment in mistakes.values()] == list(range(100, 121))
+    assert [m.culprit for m in mistakes.values()] == belt["misclassified_idx"][99:120].tolist()
+    assert frames[-1].caption.text.startswith("After update 120")
 
 
-def test_the_mistake_is_shown_under_the_old_line():
-    frames = pv.animate(run([[10, 0], [1, 0]], [1, -1])).storyboard.frames
-    second = [frame for frame in frames if frame.caption.headline.startswith("Update 2 ")]
-    assert {frame.caption.cells[0] for frame in second[:-1]} == {"w₁ = 10"}
-    assert second[-1].caption.cells[0] == "w₁ = 9"
-    assert second[-1].caption.headline.endswith("still wrong")
+def test_a_film_can_open_on_its_answer(cli, belt):
+    animation = pv.animate(belt, answer_first=True, frames=30, size=(320, 180))
+    assert len(animation) == 30
+    assert (animation.frame(0) == animation.frame(-1)).all()
+    assert cli("animate --dataset and --answer-first --panels boundary,errors --frames 4")[0] == 0
 
 
-def test_the_fast_forward_neither_aliases_nor_flashes(belt):
-    frames = pv.animate(belt).storyboard.frames
-    steps = [frame.moments[0].step for frame in frames]
-    fast = [step for step, frame in zip(steps, frames, strict=True) if frame.phase == "fast"]
-    seen = Counter(belt.errors[fast].tolist())
-    assert len(seen) >= 4
-    assert seen[4] / len(fast) == pytest.approx(np.mean(belt.errors == 4), abs=0.15)
-
-    grid = np.array(list(itertools.product(np.linspace(17, 27, 20), np.linspace(44, 73, 20), [1])))
-    sides = belt.weights(steps) @ grid.T > 0
-    starts = np.cumsum([frame.milliseconds for frame in frames])[:-1]
-    flips = starts[(sides[1:] != sides[:-1]).mean(axis=1) > 0.3]
-    assert len(flips) > 5
-    assert (flips[3:] - flips[:-3]).min() >= 1000
-
-
-def test_a_finished_run_holds_its_verdict(belt, centred):
-    frames = pv.animate([belt, centred]).storyboard.frames
-    middle = frames[len(frames) // 2]
-    assert middle.moments[1].step == 1 < middle.moments[0].step
-    assert middle.caption.cells[1] == "Converged after 1 update"
-    assert "from 73.7 to 12.8" in middle.caption.sentence
+def test_every_key_in_the_code_is_in_the_catalogue_and_users_text_stays_text():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "perceptron_viz").rglob("*.py"))
+    sections = "|".join({key.split(".")[0] for key in catalogue()})
+    used = set(re.findall(rf'"((?:{sections})\.[a-z_.]+)"', source))
+    assert len(used) > 100
+    assert used - catalogue().keys() == set()
+    said = message("mistake.wrong_side", point="{x}", own="a-1", other=-1.5)
+    assert say(said, typeset=True) == "{x} (a-1) is on the −1.5 side."
+    assert [str(message("count.update", count=n)) for n in (1, 1200)] == [
+        "1 update",
+        "1,200 updates",
+    ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_viz.analysis.hull import nearest_hull_point
-from perceptron_viz.base.arrays import Floats, Ints
+from perceptron_viz.base.arrays import Floats, Ints, Numbers
 from perceptron_viz.core.history import History
 
 
@@ -43,7 +43,7 @@ def widest_margin(history: History, separator: Floats) -> Margin | None:
     return known if known.gamma > 1e-150 * history.rule.radius else None
 
 
-def envelopes(history: History, margin: Margin | None, steps: Ints) -> tuple[Floats, Floats]:
+def envelopes(history: History, margin: Margin | None, steps: Numbers) -> tuple[Floats, Floats]:
     """The proof's lower and upper limits on the length of (w, b) after each of `steps`."""
     eta, start = history.settings.eta, history.weights([0])[0]
     lower = start @ margin.direction + eta * margin.gamma * steps if margin else 0.0 * steps

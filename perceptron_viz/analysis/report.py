@@ -125,7 +125,7 @@ def evidence(found: "Diagnosis") -> list[Message]:
     return lines
 
 
-def weights_message(texts: list[str]) -> Message:
+def _weights(texts: list[str]) -> Message:
     *w, b = texts
     if len(w) > _MOST_PRINTED_WEIGHTS:
         return message("report.many_weights", count=len(w), b=b)
@@ -135,9 +135,9 @@ def weights_message(texts: list[str]) -> Message:
 def _answer(found: "Diagnosis", X: Floats, weights: Floats) -> Message:
     """The run's boundary, in enough digits to make the same errors on the rows `X`."""
     if texts := texts_for_state(found.history, found.history.answer_step, X, weights):
-        return weights_message(texts)
+        return _weights(texts)
     rounded = [number(value).replace(",", "") for value in weights]
-    return message("report.rounded", weights=weights_message(rounded))
+    return message("report.rounded", weights=_weights(rounded))
 
 
 def _separator(data: Dataset, separator: Floats) -> Message:
@@ -147,9 +147,5 @@ def _separator(data: Dataset, separator: Floats) -> Message:
         (data.raw, unscaled, "unscaled_separator"),
     ):
         if texts := faithful_texts(X, weights, lambda signs: np.array_equal(signs, data.y)):
-            return message(f"report.{key}", weights=weights_message(texts))
+            return message(f"report.{key}", weights=_weights(texts))
     return message("report.unprintable")
-
-
-def figures(found: "Diagnosis") -> str:
-    return str(evidence(found)[0]).split(";")[0]

@@ -1,27 +1,28 @@
-"""`animate`: a storyboard, a stage and the encoder that the file's suffix asks for."""
+"""`animate`: a storyboard, its film and the encoder that the file's suffix asks for."""
 
 import base64
 import csv
 import html
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_viz.analysis import report
 from perceptron_viz.analysis.diagnosis import diagnose
 from perceptron_viz.base.arrays import Pixels
 from perceptron_viz.base.errors import PerceptronVizError, whole_number
 from perceptron_viz.base.files import PathLike, as_path, replacing_file, replacing_folder
-from perceptron_viz.base.outputs import checked_suffix
-from perceptron_viz.base.picture_options import SizeLike, pixel_size
-from perceptron_viz.base.words import counted, printable
+from perceptron_viz.base.outputs import FOLDER, checked_suffix
+from perceptron_viz.base.picture_options import SizeLike, panel_names, pixel_size
+from perceptron_viz.base.words import counted, printable, spreadsheet_text
 from perceptron_viz.core.history import History, Span, as_histories
-from perceptron_viz.draw.scenes import compose
-from perceptron_viz.draw.stage import Stage
-from perceptron_viz.draw.style import Style, default_rc, theme_named
+from perceptron_viz.draw.theme import Theme, theme_named
 from perceptron_viz.draw.views import View
 from perceptron_viz.output.deck import Slide, require_pptx, save_deck
 from perceptron_viz.output.gif import write_gif
@@ -36,8 +37,10 @@ from perceptron_viz.output.pages import (
     write_png,
 )
 from perceptron_viz.output.reel import Reel, as_rgb
+from perceptron_viz.render.film import Film
 from perceptron_viz.story.names import title_for
 from perceptron_viz.story.storyboard import Storyboard, storyboard
+from perceptron_viz.words.messages import joined, message
 
 _WRITERS: dict[str, Callable[[Reel, Path], None]] = {
     ".gif": write_gif,
@@ -48,20 +51,21 @@ _WRITERS: dict[str, Callable[[Reel, Path], None]] = {
 }
 
 
+@dataclass(frozen=True)
+class Look:
+    size: tuple[int, int]
+    theme: Theme
+    title: str
+    view: View
+    panels: Sequence[str] | None
+
+
 class Animation:
     """A told run. It can be saved in any format, and displays itself in a notebook."""
 
-    def __init__(
-        self,
-        board: Storyboard,
-        size: tuple[int, int],
-        style: Style,
-        title: str,
-        view: View,
-        loop: bool,
-    ) -> None:
-        self.storyboard, self.size, self.title, self.loop = board, size, title, loop
-        self._style, self._view = style, view
+    def __init__(self, board: Storyboard, look: Look, name: str, loop: bool) -> None:
+        self.storyboard, self.size, self.title, self.loop = board, look.size, name, loop
+        self._look = look
         self.path: Path | None = None
         self._suffix: str | None = None
 
@@ -77,22 +81,21 @@ class Animation:
 
     @property
     def alt_text(self) -> str:
-        endings = " ".join(
-            f"{run.history.data.title}: {run.headline}." for run in self.storyboard.runs
-        )
-        return f"A perceptron's boundary moves among two classes of points. {endings}"
+        endings = [
+            message("film.alt_ending", data=run.history.data.title, verdict=report.headline(run))
+            for run in self.storyboard.runs
+        ]
+        return str(joined(message("film.alt"), *endings))
 
     @cached_property
-    def stage(self) -> Stage:
-        with default_rc():
-            canvas = compose(self.storyboard, self.size, self._style, self.title, self._view)
-        return Stage(self.storyboard, canvas)
+    def film(self) -> Film:
+        look = self._look
+        return Film(self.storyboard, look.size, look.theme, look.title, look.view, look.panels)
 
     def frame(self, index: int) -> NDArray[np.uint8]:
         """One frame as a height x width x RGB array. Negative indices count from the end."""
         index = whole_number("The frame", index, -len(self), len(self) - 1) % len(self)
-        with default_rc():
-            return as_rgb(next(self.stage.frames([index])))
+        return as_rgb(next(self.film.frames([index])))
 
     def save(self, path: PathLike, *, progress: bool = False) -> "Animation":
         """Write the format that the suffix names; a path with none is a folder of PNG frames.
@@ -101,22 +104,19 @@ class Animation:
         """
         suffix = checked_suffix("film", path)
         even = (self.size[0] + self.size[0] % 2, self.size[1] + self.size[1] % 2)
-        written = (
-            self._variant(even, self.title) if suffix == ".mp4" and even != self.size else self
-        )
-        with default_rc():
-            if not suffix:
-                with replacing_folder(path) as folder:
-                    write_frames(self._reel(progress), folder)
-                    self._write_frame_table(folder / "frames.csv")
-            elif suffix == ".pptx":
-                self._save_slide(path, progress)
-            else:
-                with replacing_file(path) as scratch:
-                    if suffix == ".png":
-                        write_png(next(self.stage.frames([len(self) - 1])), scratch)
-                    else:
-                        _WRITERS[suffix](written._reel(progress), scratch)
+        written = self._variant(size=even) if suffix == ".mp4" and even != self.size else self
+        if suffix == FOLDER:
+            with replacing_folder(path) as folder:
+                write_frames(self._reel(progress), folder)
+                self._write_frame_table(folder / "frames.csv")
+        elif suffix == ".pptx":
+            self._save_slide(path, progress)
+        else:
+            with replacing_file(path) as scratch:
+                if suffix == ".png":
+                    write_png(next(self.film.frames([self.storyboard.answer_index])), scratch)
+                else:
+                    _WRITERS[suffix](written._reel(progress), scratch)
         written.path, written._suffix = as_path(path), suffix
         return written
 
@@ -133,37 +133,37 @@ class Animation:
         notes = "\n\n".join(run.summary for run in self.storyboard.runs)
         return Slide(self.path, self.title if title is None else title, self.alt_text, notes)
 
-    def _variant(self, size: tuple[int, int], title: str) -> "Animation":
-        return Animation(self.storyboard, size, self._style, title, self._view, self.loop)
+    def _variant(self, **changes: Any) -> "Animation":
+        return Animation(self.storyboard, replace(self._look, **changes), self.title, self.loop)
 
     def _reel(self, progress: bool) -> Reel:
-        frames: Iterable[Pixels] = self.stage.frames(range(len(self)))
+        frames: Iterable[Pixels] = self.film.frames(range(len(self)))
         if progress:
             from tqdm import tqdm
 
             frames = tqdm(frames, total=len(self), unit="frame", leave=False, disable=None)
         milliseconds = [frame.milliseconds for frame in self.storyboard.frames]
-        return Reel(frames, milliseconds, self.size, self.loop, self._style.theme.palette())
+        return Reel(frames, milliseconds, self.size, self.loop, self._look.theme.palette())
 
     def _write_frame_table(self, path: Path) -> None:
         with path.open("w", newline="", encoding="utf-8") as file:
             table = csv.writer(file)
-            table.writerow(["frame", "file", "update", "phase", "milliseconds"])
+            table.writerow(["frame", "file", "update", "phase", "milliseconds", "caption"])
             for number, frame in zip(frame_numbers(len(self)), self.storyboard.frames, strict=True):
-                step = max(moment.step for moment in frame.moments)
-                step += frame.phase in ("mistake", "sweep")
-                name = f"{FRAME_PREFIX}{number}.png"
-                table.writerow([int(number), name, step, frame.phase, frame.milliseconds])
+                name, caption = f"{FRAME_PREFIX}{number}.png", spreadsheet_text(frame.caption.text)
+                table.writerow(
+                    [int(number), name, frame.update, frame.phase, frame.milliseconds, caption]
+                )
 
     def _save_slide(self, path: PathLike, progress: bool) -> None:
         require_pptx()
         with tempfile.TemporaryDirectory() as folder:
             # The slide's own title stands in for the picture's.
-            untitled = self._variant(self.size, "").save(Path(folder, "a.gif"), progress=progress)
+            untitled = self._variant(title="").save(Path(folder, "a.gif"), progress=progress)
             save_deck([untitled.slide(self.title)], path)
 
     def _repr_html_(self) -> str:
-        with tempfile.TemporaryDirectory() as folder, default_rc():
+        with tempfile.TemporaryDirectory() as folder:
             write_gif(self._reel(progress=False), gif := Path(folder, "animation.gif"))
             source = f"data:image/gif;base64,{base64.b64encode(gif.read_bytes()).decode()}"
         return f'<img src="{source}" alt="{html.escape(self.alt_text)}" style="max-width:100%">'
@@ -177,24 +177,31 @@ def animate(
     size: SizeLike = (1280, 720),
     updates: Span = None,
     speed: float = 1.0,
-    hold: float = 3.0,
+    hold: float = 5.0,
     loop: bool = True,
     title: str | None = None,
     theme: str = "light",
     view: View = None,
+    panels: str | Sequence[str] | None = None,
+    answer_first: bool = False,
     labels: Sequence[str] | None = None,
     progress: bool = False,
 ) -> Animation:
     """Animate one run, or two to four side by side. docs/python.md describes the options."""
-    histories, pixels, style = as_histories(runs), pixel_size(size), Style(theme_named(theme))
+    histories, pixels, colours = as_histories(runs), pixel_size(size), theme_named(theme)
+    chosen = None if panels is None else panel_names(panels)
     board = storyboard(
         [diagnose(history) for history in histories],
         frames=frames,
         updates=updates,
         speed=speed,
         hold=hold,
+        loop=bool(loop),
+        answer_first=answer_first,
         labels=labels,
     )
-    title = title_for(histories, board.names) if title is None else printable(title)
-    animation = Animation(board, pixels, style, title, view, loop)
+    name = title_for(histories, board.names) if title is None else printable(title)
+    # A race's counters already name its runs, and it needs the room.
+    shown = "" if title is None and len(histories) > 1 else name
+    animation = Animation(board, Look(pixels, colours, shown, view, chosen), name, bool(loop))
     return animation if path is None else animation.save(path, progress=progress)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_viz.analysis import report
-from perceptron_viz.analysis.diagnosis import diagnose
+from perceptron_viz.analysis.diagnosis import Diagnosis, diagnose
 from perceptron_viz.analysis.traces import measure
 from perceptron_viz.base.arrays import Ints, Numbers
 from perceptron_viz.base.files import PathLike, write_bytes
@@ -16,11 +16,11 @@ from perceptron_viz.base.outputs import checked_suffix
 from perceptron_viz.base.picture_options import theme_name
 from perceptron_viz.base.words import printable
 from perceptron_viz.core.history import History, Span, as_history
-from perceptron_viz.draw import sprites
-from perceptron_viz.draw.boundary import NOTES
-from perceptron_viz.draw.style import THEMES
+from perceptron_viz.draw.theme import THEMES
 from perceptron_viz.draw.views import View
 from perceptron_viz.output.page import build_page
+from perceptron_viz.render import tracks
+from perceptron_viz.story.names import title_for
 
 MOST_UNPACKED_BYTES = 16_000_000
 
@@ -57,16 +57,20 @@ def inspector(
     history = as_history(history)
     theme = theme and theme_name(theme)
     first, last = history.span(updates)
-    drawn = {name: sprites.Sprites(history, colours, view) for name, colours in THEMES.items()}
-    placed = drawn["light"]
-
-    step_bytes = sum(part.nbytes for part in _at_steps(history, placed, np.array([0])).values())
+    found = diagnose(history)
+    trial = tracks.Tracks(found, THEMES["light"], view, (0, 0))
+    step_bytes = sum(part.nbytes for part in _at_steps(history, trial, np.array([0])).values())
     last = min(last, first - 1 + max(1, MOST_UNPACKED_BYTES // step_bytes))
+    drawn = {
+        name: tracks.Tracks(found, colours, view, (first - 1, last))
+        for name, colours in THEMES.items()
+    }
+    placed = drawn["light"]
     steps = np.arange(first - 1, last + 1)
     batches = np.array_split(steps, min(len(steps), len(steps) * len(history.data) // 10**6 + 1))
     parts = [_at_steps(history, placed, batch) for batch in batches]
     arrays = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    arrays |= dict(placed.fixed_tracks()) | _about_rows(history, placed, arrays["row"])
+    arrays |= dict(placed.fixed()) | _about_rows(history, placed, arrays["row"])
     lowest = np.minimum.accumulate(arrays["errors"])
     arrays["best"] = steps[np.searchsorted(-lowest, -lowest)].astype(np.int32)
 
@@ -76,8 +80,8 @@ def inspector(
             f"This page holds updates {first:,} to {last:,} of {len(history):,}. Choose another "
             "window with --updates FIRST:LAST, or in Python with updates=(FIRST, LAST)."
         )
-    title = f"Perceptron on {history.data.title}" if title is None else printable(title)
-    facts = _facts(history, drawn) | {
+    title = title_for([history], []) if title is None else printable(title)
+    facts = _facts(found, drawn) | {
         "start": first - 1,
         "end": last,
         "window": note,
@@ -86,7 +90,7 @@ def inspector(
     return Inspector(build_page(title, facts, arrays), first, last, note)
 
 
-def _at_steps(history: History, placed: sprites.Sprites, steps: Ints) -> dict[str, Numbers]:
+def _at_steps(history: History, placed: tracks.Tracks, steps: Ints) -> dict[str, Numbers]:
     """For each step, its state and the update that made it. Step 0 has no update."""
     rule, made = history.rule, steps > 0
     states, before = history.states(steps), history.states(np.maximum(steps - 1, 0))
@@ -102,11 +106,11 @@ def _at_steps(history: History, placed: sprites.Sprites, steps: Ints) -> dict[st
         "score_after": rule.scores(states, rows),
         "errors": wrong.sum(axis=1, dtype=np.int32),
         "wrong": np.packbits(wrong, axis=1, bitorder="little"),
-        **dict(placed.tracks(steps)),
+        **dict(placed.at_steps(steps)),
     }
 
 
-def _about_rows(history: History, placed: sprites.Sprites, culprits: Ints) -> dict[str, Numbers]:
+def _about_rows(history: History, placed: tracks.Tracks, culprits: Ints) -> dict[str, Numbers]:
     data, counts = history.data, history.updates_per_row
     quoted = np.unique(np.maximum(culprits, 0))
     whole_numbers = {
@@ -123,8 +127,8 @@ def _about_rows(history: History, placed: sprites.Sprites, culprits: Ints) -> di
     }
 
 
-def _facts(history: History, drawn: dict[str, sprites.Sprites]) -> dict[str, Any]:
-    found, data = diagnose(history), history.data
+def _facts(found: Diagnosis, drawn: dict[str, tracks.Tracks]) -> dict[str, Any]:
+    history, data = found.history, found.history.data
     details = [*report.outcome(found), *found.advice, *data.notes, *report.evidence(found)]
     return {
         "total": len(history),
@@ -137,10 +141,10 @@ def _facts(history: History, drawn: dict[str, sprites.Sprites]) -> dict[str, Any
         "cycle": found.cycle and asdict(found.cycle),
         "fault": found.audit and found.audit.update,
         "pocket": history.settings.pocket,
-        "notes": ["", *NOTES],
-        "size": [sprites.WIDTH, sprites.HEIGHT],
-        "subunits": sprites.SUBUNITS,
-        "hidden": sprites.HIDDEN,
+        "notes": tracks.notes(),
+        "size": [tracks.WIDTH, tracks.HEIGHT],
+        "subunits": tracks.SUBUNITS,
+        "hidden": tracks.HIDDEN,
         "panels": drawn["light"].describe(),
         "themes": {
             name: {

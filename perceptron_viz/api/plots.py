@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypedDict, Unpack
 
@@ -17,13 +17,15 @@ from perceptron_viz.base.outputs import checked_suffix
 from perceptron_viz.base.picture_options import SizeLike, pixel_size
 from perceptron_viz.base.words import printable
 from perceptron_viz.core.history import History, Span, as_histories
-from perceptron_viz.draw import arrangements, traces
-from perceptron_viz.draw.layout import Box
-from perceptron_viz.draw.margin import MarginPanel
-from perceptron_viz.draw.panel import Panel
-from perceptron_viz.draw.stills import Arrange, Cell, on_axes, on_new_figure
-from perceptron_viz.draw.style import Style, default_rc, theme_named
+from perceptron_viz.draw.theme import theme_named
 from perceptron_viz.draw.views import View
+from perceptron_viz.panels import traces
+from perceptron_viz.panels.panel import Panel, Setting
+from perceptron_viz.render import arrangements
+from perceptron_viz.render.layout import Page
+from perceptron_viz.render.stills import Arrange, Cell, on_axes, on_new_figure
+from perceptron_viz.render.vector import default_rc
+from perceptron_viz.story.moments import Moment
 from perceptron_viz.story.names import run_names, title_for
 
 Runs = History | Sequence[History]
@@ -65,37 +67,37 @@ class Plot:
         return png.getvalue()
 
 
-def _plot(runs: Runs, arrange: Callable[[History], Arrange], ax: Host, look: Look) -> Plot:
+def _plot(runs: Runs, arrange: Arrange, ax: Host, look: Look, pictures: int = 1) -> Plot:
+    """`pictures` is about how many there are for each run. Many get smaller text."""
     if unknown := look.keys() - Look.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     histories = as_histories(runs)
     names, theme = run_names(histories, look.get("labels")), theme_named(look.get("theme", "light"))
-    arrangers = [arrange(history) for history in histories]
+    found = [diagnose(history) for history in histories]
     if ax is not None:
-        return Plot(*on_axes(arrangers, names, ax, theme))
+        return Plot(*on_axes(arrange, found, names, ax, theme))
     given = look.get("title")
     title = title_for(histories, names) if given is None else printable(given)
-    return Plot(
-        *on_new_figure(arrangers, names, title, pixel_size(look.get("size", "slide")), theme)
-    )
+    more_room = max(1, 0.55 * (pictures * len(found)) ** 0.5)
+    page = Page.of(pixel_size(look.get("size", "slide")), more_room)
+    return Plot(*on_new_figure(arrange, found, names, title, page, theme))
 
 
-def _plot_panel(runs: Runs, make: Callable[[History, Style], Panel], ax: Host, look: Look) -> Plot:
-    def arrange(history: History, style: Style, box: Box, alone: bool) -> list[Cell]:
-        return [Cell(make(history, style), box)]
+def _plot_panel(
+    runs: Runs, make: Callable[[Setting], Panel], ax: Host, look: Look, updates: Span = None
+) -> Plot:
+    def arrange(setting: Setting) -> list[Cell]:
+        first, last = setting.run.history.span(updates)
+        return [arrangements.alone(make, replace(setting, span=(first - 1, last)))]
 
-    return _plot(runs, lambda history: partial(arrange, history), ax, look)
-
-
-def _steps(history: History, updates: Span) -> tuple[int, int]:
-    first, last = history.span(updates)
-    return first - 1, last
+    return _plot(runs, arrange, ax, look)
 
 
-def _shared_steps(runs: Runs, history: History, updates: Sequence[int | None]) -> list[int]:
-    """Steps on the clock of the longest run. A run that has ended stays at its end."""
-    longest = max(as_histories(runs), key=len)
-    return [min(longest.checked_step(update), len(history)) for update in updates]
+def _shared_step(runs: Runs, setting: Setting, update: int | None) -> int:
+    """A step on the clock of the longest run. A run that has ended stays at its end."""
+    if update is None:
+        return setting.run.history.answer_step
+    return min(max(as_histories(runs), key=len).checked_step(update), setting.run.updates)
 
 
 def plot_boundary(
@@ -106,13 +108,13 @@ def plot_boundary(
     view: View = None,
     **look: Unpack[Look],
 ) -> Plot:
-    """The boundary after `update`: by default the last, and 0 for the start."""
+    """The boundary after `update`: by default the run's answer, and 0 for the start."""
 
-    def arrange(history: History) -> Arrange:
-        (step,) = _shared_steps(runs, history, [update])
-        return partial(arrangements.boundary, history, step, view)
+    def arrange(setting: Setting) -> list[Cell]:
+        step = _shared_step(runs, setting, update)
+        return arrangements.boundary(replace(setting, view=view), step)
 
-    return _plot(runs, arrange, ax, look)
+    return _plot(runs, arrange, ax, look, 2)
 
 
 def plot_filmstrip(
@@ -139,31 +141,28 @@ def plot_filmstrip(
             f"A filmstrip shows from 1 to {_MOST_FILMSTRIP_UPDATES} updates, not {len(updates):,}."
         )
 
-    def arrange(history: History) -> Arrange:
-        return partial(arrangements.filmstrip, history, _shared_steps(runs, history, updates), view)
+    def arrange(setting: Setting) -> list[Cell]:
+        steps = [_shared_step(runs, setting, update) for update in updates]
+        return arrangements.filmstrip(replace(setting, view=view), steps)
 
-    return _plot(runs, arrange, ax, look)
+    return _plot(runs, arrange, ax, look, len(updates))
 
 
 def plot_cycle(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
-    """The loop in (w1, w2, b), with a small picture of each state."""
-    return _plot(runs, lambda history: partial(arrangements.cycle, diagnose(history)), ax, look)
+    """The ring of states, their path in (w1, w2, b), and a small picture of each."""
+    return _plot(runs, arrangements.cycle, ax, look, 6)
 
 
 def plot_weight_norm(
     runs: Runs, ax: Host = None, *, each: bool = False, updates: Span = None, **look: Unpack[Look]
 ) -> Plot:
     """The length of w, with b. `each` adds the single weights."""
-    return _plot_panel(
-        runs, lambda run, style: traces.norm_panel(run, style, _steps(run, updates), each), ax, look
-    )
+    return _plot_panel(runs, partial(traces.NormPanel, each=each), ax, look, updates)
 
 
 def plot_errors(runs: Runs, ax: Host = None, *, updates: Span = None, **look: Unpack[Look]) -> Plot:
     """How many rows are wrong after each update."""
-    return _plot_panel(
-        runs, lambda run, style: traces.errors_panel(run, style, _steps(run, updates)), ax, look
-    )
+    return _plot_panel(runs, traces.errors_panel, ax, look, updates)
 
 
 def plot_updates_per_epoch(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
@@ -172,15 +171,13 @@ def plot_updates_per_epoch(runs: Runs, ax: Host = None, **look: Unpack[Look]) ->
 
 
 def plot_envelope(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
-    """The length of (w, b) between the two limits of Novikoff's proof."""
-    return _plot_panel(
-        runs, lambda run, style: traces.envelope_panel(diagnose(run), style), ax, look
-    )
+    """The length of (w, b) between the two limits of Novikoff's proof, up to where they meet."""
+    return _plot_panel(runs, traces.EnvelopePanel, ax, look)
 
 
 def plot_margin(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
-    """The widest separator and R or, when there is none, the overlapping hulls."""
-    return _plot_panel(runs, lambda run, style: MarginPanel(diagnose(run), style), ax, look)
+    """R, the margin and the separator that has it or, when there is none, the overlapping hulls."""
+    return _plot(runs, arrangements.margin, ax, look, 3)
 
 
 def plot_staircase(
@@ -188,7 +185,8 @@ def plot_staircase(
 ) -> Plot:
     """The errors as the boundary after `update` is turned through a full circle."""
 
-    def make(run: History, style: Style) -> Panel:
-        return traces.staircase_panel(run, style, *_shared_steps(runs, run, [update]))
+    def arrange(setting: Setting) -> list[Cell]:
+        moment = Moment(_shared_step(runs, setting, update))
+        return [arrangements.alone(traces.staircase_panel, setting, moment)]
 
-    return _plot_panel(runs, make, ax, look)
+    return _plot(runs, arrange, ax, look)

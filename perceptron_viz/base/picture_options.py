@@ -3,9 +3,13 @@
 import re
 
 from perceptron_viz.base import limits
-from perceptron_viz.base.errors import PerceptronVizError, choice, real_number, whole_number
+from perceptron_viz.base.errors import PerceptronVizError, choice, items, real_number, whole_number
 
 SIZES = {"slide": (1280, 720), "half": (640, 720), "1080p": (1920, 1080), "square": (1080, 1080)}
+PANELS = (
+    "boundary", "distance", "pixels", "sum", "cycle", "lap", "path", "norm", "errors", "epochs",
+    "envelope",
+)  # fmt: skip
 
 SizeLike = str | tuple[int, int]
 
@@ -26,6 +30,15 @@ def pixel_size(size: SizeLike) -> tuple[int, int]:
 
 def theme_name(theme: str) -> str:
     return choice("theme", theme, ("light", "dark"))
+
+
+def panel_names(panels: object) -> list[str]:
+    """Check "boundary,norm" or a list of names."""
+    given = panels.split(",") if isinstance(panels, str) else items("panels", panels)
+    names = [choice("panel", name, PANELS) for name in given]
+    if not 1 <= len(names) == len(set(names)) <= 4:
+        raise PerceptronVizError("panels takes one to four different names: boundary,norm.")
+    return names
 
 
 def frame_count(frames: int) -> int:

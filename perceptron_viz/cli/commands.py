@@ -14,8 +14,10 @@ from perceptron_viz.base.errors import PerceptronVizError, choice
 from perceptron_viz.base.files import as_path, replacing_file
 from perceptron_viz.base.outputs import checked_suffix
 from perceptron_viz.base.picture_options import (
+    PANELS,
     frame_count,
     hold_seconds,
+    panel_names,
     playing_speed,
 )
 from perceptron_viz.base.words import counted, printable
@@ -65,7 +67,7 @@ def _wrote(path: str | Path, details: str = "") -> None:
     "--frames",
     type=int,
     callback=checked_by(frame_count),
-    help="The most frames; a long run uses them all. Default: 160.",
+    help="The most frames; a long run uses them all. Default: what smooth motion needs.",
 )
 @click.option(
     "--speed",
@@ -78,15 +80,25 @@ def _wrote(path: str | Path, details: str = "") -> None:
     type=float,
     callback=checked_by(hold_seconds),
     metavar="SECONDS",
-    help="Time on the verdict. Default: 3.",
+    help="Time on the answer. Default: 5.",
 )
 @click.option("--loop/--once", default=True, help="Repeat, or play once. Default: loop.")
+@click.option(
+    "--panels",
+    metavar="boundary,norm",
+    callback=checked_by(panel_names),
+    help=f"The main picture, then up to three more, from: {', '.join(PANELS)}.",
+)
+@click.option(
+    "--answer-first", is_flag=True, help="Open on the answer, for slides that are printed."
+)
 @shared("compare", "updates", "size", "theme", "title", "view")
 def animate(**options: Any) -> None:
     """Animate the boundary as it learns."""
     runs = histories(options)
     path = out_path(options, runs, ".gif")
     names = ["frames", "speed", "hold", "loop", "updates", "size", "theme", "title", "view"]
+    names += ["panels", "answer_first"]
     made = pv.animate(runs, path, progress=True, **given(options, names))
     click.echo("\n\n".join(run.summary for run in made.storyboard.runs))
     suffix, shape = checked_suffix("film", path), f"{made.size[0]}x{made.size[1]}"

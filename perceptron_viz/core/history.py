@@ -115,7 +115,8 @@ class History:
 
     def state(self, step: int | None = None) -> tuple[Floats, float]:
         """(w, b) after `step` updates, by default after the last."""
-        weights = self.weights([self.checked_step(step)])[0]
+        step = self.checked_step(step)
+        weights = self.rule.report(self.states_between(step, step))[0]
         return weights[:-1], float(weights[-1])
 
     def exact_state(self, step: int | None = None) -> tuple[list[Fraction], Fraction]:

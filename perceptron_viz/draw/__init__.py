@@ -1,1 +1,1 @@
-"""Panels, their layout, and the stage that turns them into pixels."""
+"""What pictures are made of: marks, boxes, windows, text and colours."""

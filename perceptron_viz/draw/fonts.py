@@ -1,26 +1,20 @@
 """Fonts that can show users' text as typed, and how wide that text is."""
 
+import re
 import unicodedata
 import warnings
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
 import matplotlib as mpl
 from matplotlib import font_manager
-from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font
+from PIL import ImageFont
 
 _BUNDLED = Path(mpl.get_data_path(), "fonts", "ttf")
 _MEASURING_SIZE = 256
-
-
-@lru_cache(maxsize=32)
-def _face(path: str) -> FT2Font:
-    face = FT2Font(path)
-    face.set_size(_MEASURING_SIZE, 72)
-    return face
+_WORDS = re.compile(r"[^ ]+ *")
 
 
 @cache
@@ -35,6 +29,11 @@ def _installed() -> list[str]:
     return sorted(font_manager.findSystemFonts(), key=rank)
 
 
+@lru_cache(maxsize=32)
+def _face(path: str) -> FT2Font:
+    return FT2Font(path)
+
+
 def _missing(path: str, characters: Iterable[str]) -> set[str]:
     try:
         face = _face(path)
@@ -44,10 +43,10 @@ def _missing(path: str, characters: Iterable[str]) -> set[str]:
 
 
 @lru_cache(maxsize=4096)
-def _font_for(text: str, bold: bool) -> tuple[str, str]:
+def font_for(text: str, bold: bool) -> tuple[str, str]:
     """The font file that covers most of `text`, and the text with a box for any gap."""
-    best = str(_BUNDLED / f"DejaVuSans{'-Bold' * bold}.ttf")
-    characters = set(text) - {"\n"}
+    best = str(_BUNDLED / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"))
+    characters = set(text)
     gaps = set() if text.isascii() else _missing(best, characters)
     for path in _installed() if gaps else []:
         if len(other := _missing(path, characters)) < len(gaps):
@@ -63,22 +62,19 @@ def _font_for(text: str, bold: bool) -> tuple[str, str]:
     return best, "".join("□" if char in gaps else char for char in text)
 
 
-def literal(text: str, size: float, colour: str, bold: bool = False) -> dict[str, Any]:
-    """Properties for a matplotlib Text that shows `text` as typed, never as mathtext."""
-    path, shown = _font_for(text, bold)
-    font = FontProperties(fname=path, size=size)
-    return {"text": shown, "font": font, "color": colour, "parse_math": False, "usetex": False}
+@lru_cache(maxsize=64)
+def sized_font(path: str, size: float) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(path, size)
 
 
 @lru_cache(maxsize=4096)
 def _advance(path: str, char: str) -> float:
-    """The character's width at size 1. FreeType gives it in 65,536ths of a pixel."""
-    return _face(path).load_char(ord(char)).linearHoriAdvance / 65_536 / _MEASURING_SIZE
+    return sized_font(path, _MEASURING_SIZE).getlength(char) / _MEASURING_SIZE
 
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    path, shown = _font_for(text, bold)
+    path, shown = font_for(text, bold)
     return size * sum(_advance(path, char) for char in shown)
 
 
@@ -92,9 +88,19 @@ def shortened(text: str, size: float, room: float, bold: bool = False) -> str:
     return text.rstrip() + "…"
 
 
-def fitting_size(
-    texts: Iterable[str], size: float, room: float, bold: bool = False, smallest: float = 15
-) -> float:
-    """The largest size up to `size`, but not below `smallest`, at which all `texts` fit."""
+def fitting_size(texts: Iterable[str], size: float, room: float, bold: bool = False) -> float:
+    """The largest size up to `size` at which all `texts` fit."""
     widest = max((text_width(text, size, bold) for text in texts), default=0)
-    return max(min(smallest, size), size * min(1, room / max(widest, 1)))
+    return size * min(1, room / max(widest, 1))
+
+
+def wrapped(text: str, size: float, room: float, bold: bool = False) -> list[str]:
+    """Lines that break at spaces, or inside a word that is longer than a line."""
+    lines = [""]
+    for word in _WORDS.findall(text):
+        fits_a_line = text_width(word.rstrip(), size, bold) <= room
+        for piece in [word] if fits_a_line else word:
+            if lines[-1] and text_width((lines[-1] + piece).rstrip(), size, bold) > room:
+                lines.append("")
+            lines[-1] += piece
+    return [line.strip() for line in lines if line.strip()]

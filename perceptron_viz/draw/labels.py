@@ -1,92 +1,124 @@
-"""Text that changes between frames. Each word and digit is rasterised once, then copied."""
+"""Finding room for a name beside the thing that it names."""
 
-import re
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
-from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
-from matplotlib.text import Text
-from matplotlib.transforms import IdentityTransform
 
-from perceptron_viz.base.arrays import Pixels
-from perceptron_viz.draw.fonts import literal, text_width
-from perceptron_viz.draw.style import rgb
+from perceptron_viz.base.arrays import Bools, Floats, spread_sample
+from perceptron_viz.draw.box import Box
+from perceptron_viz.draw.marks import NEAR, Group, Mark, Text, faded
 
-_TOKENS = re.compile(r"\d|\s|[^\d\s]+ ?")
+_UNSUITABLE = 25  # nearly the cost of covering a point
+_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_AROUND = np.column_stack([np.cos(_ANGLES), -np.sin(_ANGLES)])
 
 
-def packed(colour: str) -> np.uint32:
-    return np.uint32(np.array([*rgb(colour), 255], dtype=np.uint8).view(np.uint32)[0])
+class Placer:
+    """Remembers what has been drawn in a box, and puts each new label where it hides least."""
+
+    def __init__(self, box: Box) -> None:
+        self._box = box
+        self._things = np.empty((0, 4))  # x, y, radius, and the cost of covering it
+        self._taken: list[Box] = []
+
+    def avoid(self, points: Floats, radius: float, cost: float = 30) -> None:
+        points = points[spread_sample(len(points), 1000)]
+        added = np.column_stack([points, np.full((len(points), 2), [radius, cost])])
+        self._things = np.vstack([self._things, added])
+
+    def avoid_path(self, points: Floats, cost: float = 5) -> None:
+        if len(points) > 1:
+            along = np.append(0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))
+            stops = np.linspace(0, along[-1], int(min(along[-1] / 12, 400)) + 2)
+            self.avoid(np.column_stack([np.interp(stops, along, v) for v in points.T]), 5, cost)
+
+    def keep_clear_of(self, marks: Iterable[Mark]) -> None:
+        self._taken += [mark.box for mark in marks if isinstance(mark, Text)]
+
+    def keep_out_of(self, box: Box) -> None:
+        self._taken.append(box)
+
+    def beside(
+        self,
+        label: Text,
+        anchors: Floats,
+        gaps: Sequence[float],
+        most: float = 1e9,
+        is_unsuitable: Callable[[Floats], Bools] | None = None,
+    ) -> list[Text]:
+        """`label` near one of the anchors, the earlier the better. Nothing, if there is no room."""
+        half = np.array([label.box.width, label.box.height]) / 2
+        offsets = np.vstack([_offset(_AROUND, half, gap) for gap in gaps])
+        spots = (anchors[:, None] + offsets).reshape(-1, 2)
+        # Nearer is better, and so is to the side rather than above or below.
+        dislike = np.repeat(gaps, len(_AROUND)) / 12 + np.tile(np.abs(_AROUND[:, 1]), len(gaps)) / 2
+        costs = (np.arange(len(anchors))[:, None] / 3 + dislike).ravel()
+        costs += self._costs(spots, half)
+        if is_unsuitable:
+            costs += _UNSUITABLE * is_unsuitable(spots)
+        if not len(costs) or costs.min() > most:
+            return []
+        x, y = spots[costs.argmin()].tolist()
+        placed = replace(label, x=x, y=y, align="center")
+        self._taken.append(placed.box)
+        return [placed]
+
+    def corner(self, width: float, height: float) -> Box:
+        """The emptiest corner for a block of this size."""
+        half = np.array([width, height]) / 2
+        room = self._box.inset(half[0] + 14, half[1] + 8, half[0] + 14, half[1] + 8)
+        clear_of_ticks = room.inset(56, 34, 0, 36)
+        spots = np.vstack([room.corners[[1, 0, 2, 3]], clear_of_ticks.corners[[1, 0, 2, 3]]])
+        costs = self._costs(spots, half) + np.arange(len(spots)) / 10
+        x, y = spots[np.argmin(np.minimum(costs, 1e6) + np.arange(len(spots)))] - half
+        return Box(float(x), float(y), width, height)
+
+    def _costs(self, spots: Floats, half: Floats) -> Floats:
+        """Of a box centred on each spot: infinite where it would leave the room or meet a text."""
+        box = self._box
+        is_free = (np.abs(spots - box.centre) + half + 3 <= [box.width / 2, box.height / 2]).all(1)
+        for other in self._taken:
+            reach = half + np.array([other.width, other.height]) / 2 + NEAR
+            is_free &= (np.abs(spots - other.centre) >= reach).any(axis=1)
+        x, y, radius, cost = self._things.T
+        covers = np.abs(spots[is_free, :1] - x) < half[0] + radius
+        covers &= np.abs(spots[is_free, 1:] - y) < half[1] - 4 + radius
+        costs = np.full(len(spots), np.inf)
+        costs[is_free] = covers @ cost
+        return costs
 
 
-@dataclass
-class Typeface:
-    """One size, weight and colour of text on the paper colour."""
-
-    size: float  # in pixels
-    colour: str
-    paper: str
-    bold: bool = False
-    _tiles: dict[str, Pixels] = field(default_factory=dict)
-
-    @property
-    def ascent(self) -> int:
-        return round(self.size * 1.02)
-
-    @property
-    def height(self) -> int:
-        return self.ascent + round(self.size * 0.32)
-
-    def advance(self, token: str) -> int:
-        return max(1, round(text_width(token, self.size, self.bold)))
-
-    def strip(self, text: str) -> Pixels:
-        tiles = self._tiles
-        for token in set(tokens := _TOKENS.findall(text)) - tiles.keys():
-            tiles[token] = self._rasterised(token)
-        return np.concatenate([tiles[token] for token in tokens], axis=1)
-
-    def _rasterised(self, token: str) -> Pixels:
-        renderer = RendererAgg(self.advance(token), self.height, 72)
-        tile = np.asarray(renderer.buffer_rgba()).view(np.uint32)[:, :, 0]
-        tile[:] = packed(self.paper)
-        if word := token.strip():
-            look, gc = literal(word, self.size, self.colour, self.bold), renderer.new_gc()
-            gc.set_foreground(self.colour)
-            renderer.draw_text(gc, 0, self.ascent, look["text"], look["font"], 0)
-        return tile.copy()
+def _offset(directions: Floats, half: Floats, gap: float) -> Floats:
+    """From a point to the centre of a label that lies in each direction, `gap` clear of it."""
+    return np.asarray(directions * gap + np.clip(1.6 * directions, -1, 1) * half)
 
 
-@dataclass(frozen=True)
-class Label:
-    """A line of text on an opaque strip, placed by its top edge, in pixels."""
+def following(label: Text, point: Floats, direction: Floats, gap: float, within: Box) -> Text:
+    """A label for something that moves. Its place changes smoothly with the point's."""
+    half = np.array([label.box.width, label.box.height]) / 2
+    spot = point + _offset(direction / max(float(np.hypot(*direction)), 1e-9), half, gap)
+    x = min(max(spot[0], within.left + half[0] + 4), within.right - half[0] - 4)
+    y = min(max(spot[1], within.top + half[1] + 4), within.bottom - half[1] - 4)
+    return replace(label, x=float(x), y=float(y), align="center")
 
-    face: Typeface
-    x: int
-    top: int
-    centred: bool = False
 
-    def paint(self, canvas: Pixels, text: str) -> None:
-        if text:
-            strip = self.face.strip(text)
-            left = max(0, self.x - self.centred * strip.shape[1] // 2)
-            room = canvas[self.top : self.top + len(strip), left : left + strip.shape[1]]
-            room[:] = strip[: room.shape[0], : room.shape[1]]
+def giving_way(marks: Iterable[Mark], to: Sequence[Text]) -> list[Mark]:
+    """The marks, with any text fading out as one of `to` comes near, so that none overlap."""
+    boxes, kept = [text.box for text in to], list[Mark]()
+    for mark in marks:
+        if isinstance(mark, Text) and boxes:
+            kept += faded([mark], min(map(mark.box.gap_to, boxes)) / NEAR)
+        elif isinstance(mark, Group) and (near := mark.texts_near(boxes)):
+            kept += faded([mark.without(near), *giving_way(near, to)], mark.opacity)
+        else:
+            kept.append(mark)
+    return kept
 
-    def artists(self, figure: Figure, text: str) -> list[Rectangle | Text]:
-        """The same picture from ordinary matplotlib artists."""
-        face, tokens, height = self.face, _TOKENS.findall(text), round(figure.bbox.height)
-        edges = np.cumsum([0, *map(face.advance, tokens)])
-        edges += max(0, self.x - self.centred * edges[-1] // 2)
-        corner = (edges[0], height - self.top - face.height)
-        strip = Rectangle(corner, edges[-1] - edges[0], face.height, color=face.paper, linewidth=0)
-        artists: list[Rectangle | Text] = [strip]
-        for left, token in zip(edges, tokens, strict=False):
-            word = Text(left, height - self.top - face.ascent, va="baseline", ha="left")
-            word.set(**literal(token.strip(), face.size * 72 / figure.dpi, face.colour, face.bold))
-            artists.append(word)
-        for artist in artists:
-            artist.set(transform=IdentityTransform(), zorder=100)
-        return artists
+
+def in_turn(labels: Iterable[Text]) -> list[Text]:
+    """Labels that move, each giving way to those before it."""
+    kept: list[Text] = []
+    for label in labels:
+        kept += [mark for mark in giving_way([label], kept) if isinstance(mark, Text)]
+    return kept

@@ -10,6 +10,7 @@ from perceptron_viz.base.arrays import Floats, spread_sample
 from perceptron_viz.base.errors import PerceptronVizError, choice, items
 from perceptron_viz.core.dataset import Dataset
 from perceptron_viz.core.inputs import find_column
+from perceptron_viz.words.messages import message
 
 View = str | Sequence[str | int] | None
 
@@ -42,10 +43,9 @@ class Plane:
         return np.array([columns.min(axis=1), columns.max(axis=1)])
 
     @property
-    def is_far_from_origin(self) -> bool:
-        low, high = self.extent
-        gap, span = np.maximum(low, -high), high - low
-        return not self.is_projection and bool((gap > 0.6 * np.where(span, span, span.max())).any())
+    def holds_origin(self) -> bool:
+        """Whether this is the data's own space, in which w can be drawn as an arrow."""
+        return not self.is_projection and not self.anchor.any()
 
     def lines(self, weights: Floats) -> Floats:
         """Where each boundary cuts the plane, as (a, b, c) with ax + by + c = 0."""
@@ -60,7 +60,8 @@ def principal_plane(data: Dataset) -> Plane:
     basis = np.vstack([axes, np.zeros(data.features)])[:2]
     # A singular vector's sign is arbitrary; fix it so that pictures repeat.
     basis *= np.sign(basis[[0, 1], np.abs(basis).argmax(axis=1)])[:, None]
-    return Plane(data, basis, mean, ("principal direction 1", "principal direction 2"))
+    first, second = (str(message("label.principal", number=number)) for number in (1, 2))
+    return Plane(data, basis, mean, (first, second))
 
 
 def plane_for(data: Dataset, view: View) -> Plane | None:

@@ -7,34 +7,12 @@ import perceptron_viz as pv
 from perceptron_viz.gallery.entry import Entry, Words, figure, outcome
 
 
-def _slow(ran: Any) -> Words:
-    belt, xor = pv.diagnose(ran.belt), pv.diagnose(ran.xor)
-    return Words(
-        f"After {belt.epochs} epochs the belt has {belt.errors} of {belt.samples} rows wrong and "
-        f"XOR has {xor.errors} of {xor.samples}, so both look stuck. The belt is only slow: a "
-        f"separating line exists. {belt.advice[-1]} XOR {outcome(xor)}, and no line exists.",
-        "The belt and XOR side by side. One ends as unfinished, the other as looping for ever.",
-    )
-
-
-def _cycle(ran: Any) -> Words:
+def _textbook(ran: Any) -> Words:
     found = pv.diagnose(ran.history)
-    lineless = sum(not ran.history.state(step)[0].any() for step in range(1, found.updates + 1))
     return Words(
-        f"XOR {outcome(found)}: the updates add up to nothing. {lineless} of the states have "
-        "w = 0, so they have no line at all and differ only in b, which is why the loop needs b "
-        "as an axis.",
-        "XOR's boundary beside a closed loop of its states in the space of w1, w2 and b.",
-    )
-
-
-def _gates(ran: Any) -> Words:
-    both, either = map(pv.diagnose, ran.runs)
-    return Words(
-        f"One line can cut off one corner of the square. AND {outcome(both)} and OR "
-        f"{outcome(either)}, well inside their bounds of {figure(both.bound)} and "
-        f"{figure(either.bound)}.",
-        "Perceptrons learning AND and OR side by side. Both find a line.",
+        f"Example 2.1 of Li Hang's Statistical Learning Methods {outcome(found)}. Each update is "
+        "drawn and written as a sum, so it can be checked by hand.",
+        "Three points. At each update, the wrong point's arrow joins the tip of w.",
     )
 
 
@@ -45,7 +23,8 @@ def _margin(ran: Any) -> Words:
         for gap, found in zip(ran.gaps, ran.found, strict=True)
     ]
     return Words(
-        f"The wider the gap between the classes, the fewer the updates: {counts}. Novikoff's bound "
+        f"The wider the gap between the classes, the fewer the updates: {counts}. These counts "
+        'are for ties="negative", under which a score of 0 predicts the negative class. The bound '
         "always holds, but it is a worst case, and loosest where the margin is narrow.",
         "Updates and their bound against the margin, on logarithmic axes. Both fall as it widens.",
         [["gap", "margin", "updates", "bound"], *rows],
@@ -80,22 +59,13 @@ def _order(ran: Any) -> Words:
     )
 
 
-def _outlier(ran: Any) -> Words:
-    kept, cleaned = map(pv.diagnose, ran.runs)
-    return Words(
-        f"With one bad point the perceptron {outcome(kept)}, and never settles. "
-        f"{kept.advice[0]} Without that row it {outcome(cleaned)}.",
-        "The same clusters with and without an outlier. The line keeps swinging only with it.",
-    )
-
-
 def _pocket(ran: Any) -> Words:
     found = pv.diagnose(ran.history)
     return Words(
         f"With wrong labels there is no answer to converge to, and the last line is an accident: "
         f"it has {ran.history[-1].errors} errors. The pocket keeps the best seen, that of update "
         f"{found.pocket_update:,}, with {found.errors}.",
-        "A boundary that keeps jumping about noisy data, beside the pocket's steady dashed line.",
+        "A line that never settles on noisy data, and then the best one that the pocket kept.",
     )
 
 
@@ -108,53 +78,33 @@ def _staircase(ran: Any) -> Words:
     )
 
 
-def _iris(ran: Any) -> Words:
+def _digits(ran: Any) -> Words:
     found = pv.diagnose(ran.history)
     return Words(
-        f"Setosa against versicolor, trained on all {found.features} measurements, "
-        f"{outcome(found)}. "
-        "Height is each flower's signed distance from the boundary, so the picture cannot hide an "
-        "error as a projection can. Data: R. A. Fisher, through scikit-learn.",
-        "Iris flowers moving to their own sides of a level boundary.",
-    )
-
-
-def _digits(ran: Any) -> Words:
-    raw, scaled = map(pv.diagnose, ran.runs)
-    return Words(
-        f"Zeros against ones, in {raw.features} pixels. On raw pixels it {outcome(raw)}; "
-        f"standardised, it {outcome(scaled)}. The bound goes from {figure(raw.bound)} to "
-        f"{figure(scaled.bound)}: standardising magnifies pixels that are rarely inked. "
-        "Data: E. Alpaydin and C. Kaynak (UCI), through scikit-learn.",
-        "Digits separating by distance from the boundary, on raw and on standardised pixels.",
+        f"Zeros against ones, in {found.features} pixels, {outcome(found)}. The weights are an "
+        "image too: some ones, less some zeros. Data: E. Alpaydin and C. Kaynak (UCI), through "
+        "scikit-learn.",
+        "A handwritten digit is added to, or taken from, an image of the weights.",
     )
 
 
 ENTRIES = [
-    Entry("slow-vs-impossible", "Slow against impossible",
-          ("slow-vs-impossible.gif", "belt-inspector.html"), """
+    Entry("textbook", "Every update as a sum", ("textbook.gif",), """
 
-        belt = pv.ObservablePerceptron(max_epochs=200).fit(pv.datasets.belt()).history
-        xor = pv.ObservablePerceptron(max_epochs=200).fit(pv.datasets.xor()).history
-        pv.animate([belt, xor], "slow-vs-impossible.gif", frames=90)
+        history = pv.ObservablePerceptron().fit(pv.datasets.textbook()).history
+        pv.animate(history, "textbook.gif")
+    """, _textbook),
+    Entry("digits", "Weights as an image", ("digits.gif",), """
 
-        to_the_end = pv.ObservablePerceptron().fit(pv.datasets.belt()).history
-        pv.inspector(to_the_end).save("belt-inspector.html")
-    """, _slow),
-    Entry("xor-cycle", "The XOR cycle",
-          ("xor-cycle.gif", "xor-cycle.png", "xor-inspector.html"), """
+        history = pv.ObservablePerceptron().fit(pv.datasets.digits01()).history
+        pv.animate(history, "digits.gif", frames=220)
+    """, _digits),
+    Entry("pocket", "Label noise and the pocket", ("pocket.gif",), """
 
-        history = pv.ObservablePerceptron().fit(pv.datasets.xor()).history
-        pv.animate(history, "xor-cycle.gif")
-        pv.plot_cycle(history).save("xor-cycle.png")
-        pv.inspector(history).save("xor-inspector.html")
-    """, _cycle),
-    Entry("and-or", "AND and OR", ("and-or.gif",), """
-
-        gates = [pv.datasets.and_(), pv.datasets.or_()]
-        runs = [pv.ObservablePerceptron().fit(gate).history for gate in gates]
-        pv.animate(runs, "and-or.gif", frames=92)
-    """, _gates),
+        model = pv.ObservablePerceptron(pocket=True, max_epochs=20)
+        history = model.fit(pv.datasets.noisy()).history
+        pv.animate(history, "pocket.gif", frames=200)
+    """, _pocket),
     Entry("margin-vs-updates", "Margin against updates", ("margin-vs-updates.png",), """
         from matplotlib.figure import Figure
 
@@ -212,32 +162,9 @@ ENTRIES = [
         ax.set(yticks=range(len(counts)), yticklabels=list(counts), ylim=(len(counts) - 0.5, -0.5))
         figure.savefig("order-and-ties.png")
     """, _order),
-    Entry("outlier", "One outlier", ("outlier.gif",), """
-
-        data, model = pv.datasets.outlier(), pv.ObservablePerceptron(max_epochs=30)
-        runs = [model.fit(data).history, model.fit(data.without_outliers("iqr")).history]
-        pv.animate(runs, "outlier.gif", frames=50, labels=["all rows", "cleaned rows"])
-    """, _outlier),
-    Entry("pocket", "Label noise and the pocket", ("pocket.gif",), """
-
-        model = pv.ObservablePerceptron(pocket=True, max_epochs=20)
-        history = model.fit(pv.datasets.noisy()).history
-        pv.animate(history, "pocket.gif", frames=70)
-    """, _pocket),
     Entry("staircase", "Why there is no gradient", ("staircase.png",), """
 
         history = pv.ObservablePerceptron().fit(pv.datasets.margin(size=20)).history
         pv.plot_staircase(history).save("staircase.png")
     """, _staircase),
-    Entry("iris", "Iris, in all its features", ("iris.gif",), """
-
-        history = pv.ObservablePerceptron().fit(pv.datasets.iris()).history
-        pv.animate(history, "iris.gif", frames=42)
-    """, _iris),
-    Entry("digits", "Digits: raw pixels against scaled", ("digits.gif",), """
-
-        data = pv.datasets.digits01()
-        runs = [pv.ObservablePerceptron().fit(d).history for d in (data, data.standardised())]
-        pv.animate(runs, "digits.gif", frames=30)
-    """, _digits),
 ]  # fmt: skip

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from perceptron_viz.base.arrays import Bools, Pixels
-from perceptron_viz.output.reel import Reel, changes, in_background
+from perceptron_viz.base.arrays import Pixels
+from perceptron_viz.output.reel import Change, Reel, changes, in_background, in_runs, overwrite
 
 _LONGEST_DELAY = 65_000  # hundredths of a second; the field has 16 bits
 _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
@@ -50,28 +50,31 @@ class _Quantiser:
 
     def __call__(self, pixels: Pixels) -> NDArray[np.uint8]:
         colours = pixels & 0xFFFFFF
-        indices = self._known.take(colours)
+        indices = self._known.take(colours, mode="clip")
         if not indices.all():
-            new = np.unique(colours[indices == 0])
+            unknown = np.flatnonzero(indices == 0)
+            new = np.sort(colours.take(unknown))
+            new = new[np.append(True, new[1:] != new[:-1])]
             channels = new.view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
             # Whole numbers below 2**24, so these floats are exact.
-            distances = self._lengths - 2 * np.einsum("ik,kj->ij", channels, self._palette)
+            distances = self._lengths - 2 * (channels @ self._palette)
             self._known[new] = distances.argmin(axis=1) + 1
-            indices = self._known.take(colours)
+            indices.put(unknown, self._known.take(colours.take(unknown)))
         return indices
 
 
 def _blocks(reel: Reel) -> Iterator[bytes]:
     quantise = _Quantiser(reel.palette)
+    shown = in_runs(np.zeros(reel.size[0] * reel.size[1], dtype=np.uint8))
 
-    def encode(job: tuple[int, int, Bools, Pixels]) -> bytes:
-        left, top, differs, colours = job
-        indices = np.zeros(differs.shape, dtype=np.uint8)  # 0 is transparent
-        indices[differs] = quantise(colours)
-        return _image_block(left, top, indices)
+    def in_palette(change: Change) -> Change:
+        """Many small changes of colour keep their index, and need not be written."""
+        indices = quantise(change.values)
+        differs = (indices != overwrite(shown, change.runs, indices)) & change.differs
+        return Change(change.runs, indices, differs)
 
-    jobs = ((c.left, c.top, c.differs.copy(), c.pixels[c.differs]) for c in changes(reel.frames))
-    return in_background(encode, jobs)
+    jobs = map(in_palette, changes(reel.frames))
+    return in_background(lambda change: _image_block(*change.patch(reel.size)), jobs, threads=1)
 
 
 def _image_block(left: int, top: int, indices: NDArray[np.uint8]) -> bytes:

@@ -26,7 +26,7 @@ def _compressed(reel: Reel, align: int, **options: Any) -> Iterator[tuple[Patch,
         Image.fromarray(as_rgba(patch[2])).save(file, **options)
         return patch, file.getvalue()
 
-    patches = ((c.left, c.top, c.pixels * c.differs) for c in changes(reel.frames, align))
+    patches = (change.patch(reel.size, align) for change in changes(reel.frames))
     for (patch, still), ms in zip(in_background(compress, patches), reel.milliseconds, strict=True):
         yield patch, still, ms
 

@@ -1,163 +1,186 @@
-"""The words under the pictures. Every number in them is a recorded one."""
+"""What each part of a film says."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from perceptron_viz.analysis import causes, report
 from perceptron_viz.analysis.diagnosis import Diagnosis
-from perceptron_viz.base.arrays import Floats
-from perceptron_viz.base.words import counted, number, signed
-from perceptron_viz.story.moments import Moment
-from perceptron_viz.story.pacing import Beat
-from perceptron_viz.words.messages import message
+from perceptron_viz.analysis.printing import texts_for_state
+from perceptron_viz.core.history import History
+from perceptron_viz.story import sums
+from perceptron_viz.story.names import class_name, point_name
+from perceptron_viz.words.messages import Message, joined, message, say
+
+_LONGEST_WEIGHTS = 44  # characters
 
 
 @dataclass(frozen=True)
 class Caption:
-    headline: str
-    sentence: str
-    aside: str = ""  # follows the sentence where there is room
-    cells: tuple[str, ...] = ()  # the state's numbers; in a comparison, each run's status
+    headline: Message | None  # None: the running count of updates
+    sentence: Message
+    detail: Message | None = None  # weights, under the sentence
+    arithmetic: Message | None = None  # written out in a panel
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """The headline, the sentence and the detail, as they are drawn."""
+        parts = self.headline, self.sentence, self.detail
+        return [say(part or "", typeset=True) for part in parts]
+
+    @cached_property
+    def text(self) -> str:
+        parts = self.headline, self.sentence, self.detail, self.arithmetic
+        return " | ".join(say(part, typeset=True) for part in parts if part).replace("\u00a0", " ")
 
 
-def weight_cells(weights: Floats) -> list[str]:
-    w, b = weights[:-1], weights[-1]
-    if len(w) > 3:
-        return [f"‖w‖ = {signed(np.linalg.norm(w), 4)}", f"b = {signed(b, 4)}"]
-    names = ["w"] if len(w) == 1 else ["w₁", "w₂", "w₃"][: len(w)]
-    # Rounding residue such as 5e-17 would read as a real weight.
-    residue = (np.abs(weights) < 1e-13 * np.abs(weights).max()) & (np.abs(weights) > 1e-20)
-    return [
-        f"{name} ≈ 0" if tiny else f"{name} = {signed(value, 5)}"
-        for name, value, tiny in zip([*names, "b"], weights, residue, strict=True)
-    ]
+def _terms(history: History) -> dict[str, object]:
+    data = history.data
+    return {
+        "positive": class_name(data, 1),
+        "negative": class_name(data, -1),
+        "line": report.boundary_word(data),
+        "points": len(data),
+        "eta": history.settings.eta,
+    }
 
 
-def single_captions(
-    found: Diagnosis, beats: Sequence[Beat], moments: Sequence[Moment]
-) -> list[Caption]:
-    history = found.history
-    steps = [moment.step for moment in moments]
-    states = history.states(steps)
-    weights, errors = history.rule.report(states), history.rule.count_wrong(states)
-    scores = history.rule.scores(states, np.array([max(m.culprit, 0) for m in moments]))
-    captions = []
-    for index, (beat, moment) in enumerate(zip(beats, moments, strict=True)):
-        cells = [*weight_cells(weights[index]), counted(errors[index], "error")]
-        if history.settings.pocket:
-            cells.append(f"pocket: {history.errors[history.best_step(moment.step)]:,}")
-        headline, sentence, aside = _words(found, beat, moment, scores[index])
-        captions.append(Caption(headline, sentence, aside, tuple(cells)))
-    return captions
+def question(history: History) -> Caption:
+    terms = _terms(history)
+    return Caption(message("film.question", **terms), message("film.how_many", **terms))
 
 
-def _words(found: Diagnosis, beat: Beat, moment: Moment, score: float) -> tuple[str, str, str]:
-    history, data, total = found.history, found.history.data, found.updates
-    if beat.phase == "closing":
-        if beat.step < total:
-            return f"After update {beat.step:,} of {total:,}", f"In the end: {_lower(found)}.", ""
-        if found.rescalings:
-            return found.headline, found.reason, found.rescalings[0].text.split(". ")[0] + "."
-        stop = (
-            ""
-            if found.verdict in ("converged", "cycles")
-            else str(message(f"stop.{found.stop_reason}", limit=10**8))
-        )
-        return found.headline, found.reason, stop and f"{stop[0].upper()}{stop[1:]}."
-    if beat.phase == "opening":
-        where = f"Before update {beat.step + 1:,}" if beat.step else "The start"
-        return f"{where}: {data.shape_in_words}", f"In the end: {_lower(found)}.", ""
-    if beat.phase == "fast":
-        sentence = "Each frame skips ahead to a later update."
-        return f"Fast-forward: update {_padded(beat.step, total)} of {total:,}", sentence, ""
-
-    row, step = moment.culprit, beat.step + (beat.phase != "result")
-    name, label, y = data.name_rows([row]), data.class_of(row), int(data.y[row])
-    title = f"Update {step:,}" + f" of {total:,}" * (not found.cycle)
-    if beat.phase == "mistake":
-        side = "above" if y > 0 else "below"
-        sentence = f"Its score w·x + b is {signed(score, 4)}; class {label} must be {side} 0."
-        right = score * y > 0  # only in an imported log that breaks the rule
-        return f"{title}: {name} is {'right' if right else 'wrong'}", sentence, ""
-    if beat.phase == "sweep":
-        sign, eta = "+" if y > 0 else "−", history.settings.eta
-        size = "" if eta == 1 else f"{number(eta)} "
-        sentence = f"w ← w {sign} {size}x,   b ← b {sign} {number(eta)}"
-        if found.breaks_rule:
-            return f"{title}: the logged change", f"The rule asks for {sentence}", ""
-        return f"{title}: {'add' if y > 0 else 'subtract'} {name}", sentence, ""
-    is_wrong = history.rule.wrong(history.states([step]), np.array([row]))[0, 0]
-    outcome = "still wrong" if is_wrong else "now right"
-    return f"{title}: {name} is {outcome}", f"Its score is now {signed(score, 4)}.", ""
+def rule(history: History, step: int) -> Caption:
+    if step:
+        start = message("film.joins", step=step)
+    else:
+        start = message("film.given_start" if history.weights([0]).any() else "film.zero_start")
+    sentence = joined(message("film.score", **_terms(history)), start)
+    return Caption(message("film.rule"), sentence)
 
 
-def _lower(found: Diagnosis) -> str:
-    return found.headline[0].lower() + found.headline[1:]
+def update(history: History, step: int, *, has_sum: bool = True) -> Caption:
+    """Why the row is wrong, and what is done about it."""
+    data, row = history.data, int(history.rows[step - 1])
+    y, (w, b) = int(data.y[row]), history.state(step - 1)
+    score = history.rule.scores(history.states([step - 1]), np.array([row]))[0]
+    if score * y > 0:
+        why = "already_right"  # only in an imported log
+    elif not w.any():
+        why = "no_line" if b else "all_zero"
+    else:
+        why = "wrong_side" if score else "on_the_line"
+    names = {"own": class_name(data, y), "other": class_name(data, -y)}
+    mistake = message(f"mistake.{why}", point=point_name(data, row), **names, **_terms(history))
+    if sums.follows_rule(history, step):
+        key, eta = "film.add" if y > 0 else "film.subtract", history.settings.eta
+        action = message(key if eta == 1 else f"{key}_scaled", eta=eta)
+    else:
+        action = message("film.logged")
+    arithmetic = sums.as_message(sums.update_sum(history, step)) if has_sum else None
+    return Caption(message("film.update", step=step), joined(mistake, action), None, arithmetic)
 
 
-def _padded(step: int, total: int) -> str:
-    """As wide as `total`, using the spaces that match a digit and a comma."""
-    text, model = f"{step:,}", f"{total:,}"
-    gaps = ("\u2008" if char == "," else "\u2007" for char in model[: len(model) - len(text)])
-    return "".join(gaps) + text
+def fast_forward(found: Diagnosis) -> list[Caption]:
+    """One caption or two, for equal parts of the fast-forward."""
+    terms = _terms(found.history)
+    if causes.waits_for_b(found):
+        length = causes.usual_length(found.history.data)
+        swing = float(f"{length:.2g}")
+        sentences = [message("fast.swings", swing=swing, **terms), message("fast.creeps", **terms)]
+    elif found.separable is False:
+        sentences = [message("fast.restless", **terms)]
+        if found.history.settings.pocket:
+            sentences.append(message("fast.pocket", **terms))
+    else:
+        sentences = [message("fast.narrows", **terms)]
+    return [Caption(None, sentence) for sentence in sentences]
 
 
-def comparison_captions(
-    runs: Sequence[Diagnosis], names: Sequence[str], beats: Sequence[Beat]
-) -> list[Caption]:
-    total, cause = max(run.updates for run in runs), _cause(runs, names)
-    steps = np.array([beat.step for beat in beats])
-    errors = [run.history.errors_at(np.minimum(steps, run.updates)) for run in runs]
-    captions = []
-    for index, beat in enumerate(beats):
-        cells = tuple(
-            run.headline
-            if beat.step >= run.updates
-            else f"{_padded(beat.step, run.updates)} update{'s' * (beat.step != 1)}, "
-            f"{counted(wrong[index], 'error')}"
-            for run, wrong in zip(runs, errors, strict=True)
-        )
-        if beat.phase == "opening" or (beat.phase == "closing" and beat.step == total):
-            headline = _outcomes(runs, names)
-        elif beat.phase == "fast":
-            headline = f"Fast-forward: update {_padded(beat.step, total)} of {total:,}"
-        else:
-            headline = f"Update {beat.step + (beat.phase in ('mistake', 'sweep')):,} of {total:,}"
-        captions.append(Caption(headline, *cause, cells))
-    return captions
+def last_state(found: Diagnosis, step: int) -> Caption:
+    errors = int(found.history.errors_at([step])[0])
+    key = "film.settles" if not errors else "film.stops"
+    return Caption(None, message(key, errors=errors, **_terms(found.history)))
 
 
-def _outcomes(runs: Sequence[Diagnosis], names: Sequence[str]) -> str:
-    if len(runs) > 2:
-        return "Updates: " + "  ·  ".join(f"{run.updates:,}" for run in runs)
-
-    def outcome(run: Diagnosis) -> str:
-        words = {"converged": counted(run.updates, "update"), "cycles": "loops for ever"}
-        return words.get(run.verdict, run.verdict.replace("_", " "))
-
-    return "  ·  ".join(f"{name}: {outcome(run)}" for name, run in zip(names, runs, strict=True))
+def another_lap(period: int) -> Caption:
+    return Caption(message("cycle.again"), message("cycle.same_way", period=period))
 
 
-def _cause(runs: Sequence[Diagnosis], names: Sequence[str]) -> tuple[str, str]:
-    old, new = runs[0], runs[1]
-    if all(run.separable is False for run in runs):
-        return "No line separates the classes in any of these runs.", ""
-    if len(runs) == 2 and {old.separable, new.separable} == {True, False}:
-        can, cannot = names if old.separable else names[::-1]
-        return f"A separating line exists for {can}, but none for {cannot}.", ""
-    bound = "Updates cannot exceed the bound, (R / margin)²."
-    if any(run.history.weights([0]).any() for run in runs):
-        bound = ""  # from another start the bound has more terms
-    if len(runs) > 2 or not (old.margin and new.margin) or old.radius == new.radius:
-        return bound, ""
+def cancelling(found: Diagnosis) -> Caption:
+    assert found.cycle
+    arithmetic = sums.as_message(sums.lap_sum(found.history, found.cycle.steps))
+    sentence = message("cycle.cancel", count=found.cycle.period)
+    return Caption(message("cycle.nothing_gained"), sentence, None, arithmetic)
 
-    def change(before: float, after: float, down: str, up: str) -> str:
-        start, end = number(before, 3), number(after, 3)
-        verb = down if after < before else up
-        return f"stays at {end}" if start == end else f"{verb} from {start} to {end}"
 
-    return (
-        f"R {change(old.radius, new.radius, 'falls', 'rises')} and the margin "
-        f"{change(old.margin, new.margin, 'shrinks', 'grows')}."
-    ), bound
+def answer(found: Diagnosis, step: int | None = None) -> Caption:
+    """The verdict and its reason or, with a `step`, where a window of the run ends."""
+    history, terms = found.history, _terms(found.history)
+    if step is not None:
+        errors = int(history.errors_at([step])[0])
+        sentence = message("answer.later", errors=errors, verdict=report.headline(found), **terms)
+        return Caption(message("answer.after", step=step), sentence, weights(history, step))
+    shown = weights(history, history.answer_step)
+    if found.pocket_update is not None and found.errors:
+        headline = message("answer.pocket", errors=found.errors)
+        sentence = message("answer.kept", step=found.pocket_update, total=found.updates, **terms)
+        why = message("answer.no_better", **terms) if found.witness else report.reason(found)
+        return Caption(headline, joined(sentence, why), shown)
+    if found.witness:
+        key = "answer.crossing" if history.data.features <= 2 else "answer.overlap"
+        if found.cycle:
+            period = message("answer.period", count=found.cycle.period)
+            return Caption(message("answer.loops"), joined(period, message(key, **terms)))
+        return Caption(message("answer.never"), message(key, **terms))
+    cause = causes.cause(found)
+    if found.verdict != "converged":
+        return Caption(report.headline(found), joined(report.reason(found), cause))
+    if cause and shown:
+        shown = message("answer.no_errors", weights=shown)
+    return Caption(report.headline(found), cause or message("answer.all_right", **terms), shown)
+
+
+def weights(history: History, step: int) -> Message | None:
+    """The state in digits that work as written, if they fit a line."""
+    state = history.weights([step])[0]
+    texts = texts_for_state(history, step, history.data.X, state, 4) if len(state) < 8 else None
+    if not texts or len(", ".join(texts)) > _LONGEST_WEIGHTS:
+        return None
+    *w, b = (text.replace("-", "−") for text in texts)
+    return message("film.weights", w=", ".join(w), b=b)
+
+
+def race_question(runs: Sequence[Diagnosis], slides: bool) -> Caption:
+    sentence = "race.same_points" if slides else "race.same_rule"
+    return Caption(message("race.question"), message(sentence, **_terms(runs[0].history)))
+
+
+def centring() -> Caption:
+    return Caption(message("race.centring"), message("race.slide"))
+
+
+def race_update(histories: Sequence[History], step: int) -> Caption:
+    share_classes = len({history.data.class_names for history in histories}) == 1
+    key = "race.each_update" if share_classes else "race.any_update"
+    return Caption(message("film.update", step=step), message(key, **_terms(histories[0])))
+
+
+def race_fast(runs: Sequence[Diagnosis]) -> list[Caption]:
+    slowest = max(runs, key=lambda run: run.updates)
+    return [Caption(message("race.fast"), each.sentence) for each in fast_forward(slowest)]
+
+
+def race_answer(runs: Sequence[Diagnosis], names: Sequence[str]) -> Caption:
+    def outcome(run: Diagnosis, name: str) -> Message:
+        return message(f"race.{run.verdict}", name=name, updates=run.updates)
+
+    first, second, *more = (outcome(run, name) for run, name in zip(runs, names, strict=True))
+    headline = message("race.result") if more else message("race.both", first=first, second=second)
+    return Caption(headline, causes.comparison(runs, names))
+
+
+def race_window(step: int) -> Caption:
+    return Caption(message("answer.after", step=step), message("race.goes_on"))

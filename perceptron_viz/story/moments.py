@@ -1,75 +1,138 @@
-"""What one run shows in one frame, and the same for many frames as plain arrays."""
+"""What one run shows in one frame. Every number from 0 to 1 here is the progress of a move."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats, Ints, Numbers, spread_sample
+from perceptron_viz.base.arrays import Floats, Ints, spread_sample
 from perceptron_viz.core.history import History
-from perceptron_viz.core.rule import has_line
 
-TRAIL = 3
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """States that stand for a fast-forward. Each stands for the stretch that ends at its edge."""
+
+    edges: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, history: History, clock: Ints) -> "Samples":
+        """One state at random from each stretch: an even stride would alias with an oscillation."""
+        edges = np.unique(clock)
+        back = np.random.default_rng(0).random(len(edges)) * np.diff(edges, prepend=edges[0])
+        steps = np.minimum(edges - back.astype(np.int64), len(history))
+        return cls(edges.astype(float), history.weights(steps))
+
+
+@dataclass(frozen=True, eq=False)
+class Blur:
+    """The states between two times on the clock, giving way to the moment's own state."""
+
+    samples: Samples
+    start: float
+    end: float
+    settled: float = 0.0
+
+    def states(self, own: Floats) -> tuple[Floats, Floats]:
+        """Weights, and the share of the exposure that each has."""
+        edges = self.samples.edges
+        first, last = np.searchsorted(edges, [self.start, self.end])
+        ends = np.minimum(edges[first : last + 1], self.end)
+        # States fade in and out of the exposure, so that none arrives with a jolt.
+        along = (ends - self.start) / (self.end - self.start)
+        shares = along * along * (3 - 2 * along) * (1 - self.settled)
+        shares[1:] -= shares[:-1].copy()
+        weights = self.samples.weights[first : last + 1]
+        return np.vstack([weights, own]), np.append(shares, self.settled)
 
 
 @dataclass(frozen=True)
 class Moment:
     step: int  # the recorded state whose numbers are on screen
-    culprit: int = -1  # the row to ring
-    sweep: float = 0.0  # how far the line has turned towards the next state
-    trail: tuple[int, ...] = ()  # earlier steps, newest first
-    ghost: int = -1  # a second state, drawn dashed
+    target: int | None = None  # the state that the line is swinging to
+    swing: float = 0.0
+    culprit: int | None = None  # the row being corrected
+    lift: float = 0.0  # its arrow grows from the origin
+    carry: float = 0.0  # and moves to the tip of w
+    cleared: float = 0.0  # the old w and that arrow fade
+    blur: Blur | None = None
+    shown: float = 1.0  # the state fades in over the bare data
+    zoom: float = 0.0  # from a view that holds the origin to a close-up
+    slide: float = 1.0  # the rows move from their raw places to their centred ones
+    proof: float = 0.0  # the hulls fade in
+    has_looped: bool = False
 
 
-@dataclass(frozen=True)
-class Shots:
-    """Moments as arrays, one row each. Weights have the bias last; all zero draws nothing."""
+class Pose:
+    """The weights behind a moment's picture. All have the bias last."""
 
-    clock: Floats  # step plus sweep
-    steps: Ints
-    culprits: Ints
-    states: Numbers
-    recorded: Floats
-    walked: Floats  # on the straight way from the recorded weights to the next
-    drawn: Floats  # the line on screen: the recorded weights, except during a sweep
-    reveal: Floats  # below 1 while a line grows out of, or shrinks into, w = 0
-    trail: Floats
-    ghost: Floats
+    def __init__(self, history: History, moment: Moment) -> None:
+        self.history, self.moment = history, moment
+        self.states = history.states_between(moment.step, moment.step)[[0, 0]]
+        if moment.target is not None:
+            self.states[1] = history.states_between(moment.target, moment.target)[0]
+        self.old, self.new = history.rule.report(self.states)
 
+    @cached_property
+    def exposure(self) -> tuple[Floats, Floats]:
+        assert self.moment.blur
+        return self.moment.blur.states(self.old)
 
-def shoot(history: History, moments: Sequence[Moment]) -> Shots:
-    steps = np.array([moment.step for moment in moments])
-    sweep = np.array([moment.sweep for moment in moments])
-    others = np.array([(m.ghost, *(*m.trail, *[-1] * TRAIL)[:TRAIL]) for m in moments])
-    wanted = np.column_stack([steps, steps + (sweep > 0), others])
-    states = history.states(np.maximum(wanted, 0).ravel()).reshape(*wanted.shape, -1)
-    weights = history.rule.report(states) * (wanted >= 0)[:, :, None]
-    old, new, turn = weights[:, 0], weights[:, 1], sweep[:, None]
+    @cached_property
+    def drawn(self) -> Floats:
+        """The line on screen: a recorded state, one between two, or the mean of an exposure."""
+        if self.moment.blur:
+            weights, shares = self.exposure
+            return np.asarray(shares @ weights)
+        if self.moment.swing in (0, 1):
+            return np.asarray(self.new if self.moment.swing else self.old)
+        return np.asarray(self.old + self._along * (self.new - self.old))
 
-    # Equal in strength on the data, so that the sweep does not happen all at one end.
-    rows = history.rule.float_rows[spread_sample(len(history.data), 32)]
-    start, end = (
-        part / np.maximum(np.abs(part @ rows.T).max(axis=1, keepdims=True), 1e-200)
-        for part in (old, new)
-    )
-    from_line, to_line = has_line(old), has_line(new)
-    turned = np.where((from_line & to_line)[:, None], (1 - turn) * start + turn * end, old)
-    turned = np.where((to_line & ~from_line)[:, None], new, turned)
-    return Shots(
-        clock=steps + sweep,
-        steps=steps,
-        culprits=np.array([moment.culprit for moment in moments]),
-        states=states[:, 0],
-        recorded=old,
-        walked=old + turn * (new - old),
-        drawn=np.where(turn > 0, turned, old),
-        reveal=np.where(from_line == to_line, 1, np.where(to_line, sweep, 1 - sweep)),
-        trail=weights[:, 3:],
-        ghost=weights[:, 2],
-    )
+    @property
+    def is_a_fade(self) -> bool:
+        """A line cannot swing from or to a state that has none, or straight through nothing."""
+        if self.moment.swing in (0, 1):
+            return False
+        if not (self.old[:-1].any() and self.new[:-1].any()):
+            return True
+        old, new = (state / np.abs(state).max() for state in (self.old, self.new))
+        return bool(np.allclose(old, -new))
 
+    @cached_property
+    def _along(self) -> float:
+        """How much of the change has been added, paced so that the line turns steadily."""
+        if self.is_a_fade:
+            return self.moment.swing
+        rows = self.history.rule.float_rows
+        rows = rows[spread_sample(len(rows), 16)]
+        # Scores at the rows and at a few places between the origin and them.
+        probes = np.vstack([rows, np.diag(np.abs(rows).max(axis=0))[-16:]]) / np.abs(rows).max()
+        old, new = (probes @ state for state in (self.old, self.new))
+        size = max(np.abs(old).max(), np.abs(new).max(), 1e-300)
+        along = np.linspace(0, 1, 400)
+        scores = (old + along[:, None] * (new - old)) / size
+        scores /= np.maximum(np.linalg.norm(scores, axis=1, keepdims=True), 1e-300)
+        turned = np.append(0, np.cumsum(np.linalg.norm(np.diff(scores, axis=0), axis=1)))
+        effort = turned + 0.6 * along
+        return float(np.interp(self.moment.swing * effort[-1], effort, along))
 
-def at_rest(history: History, step: int, trail: tuple[int, ...] = ()) -> Moment:
-    """A recorded state, beside the pocket's line when there is one."""
-    best = history.best_step(step) if history.settings.pocket else -1
-    return Moment(step, trail=trail, ghost=best)
+    def wrong(self) -> list[tuple[Ints, float]]:
+        """The rows that the line on screen gets wrong, each set with the opacity of its rings."""
+        moment, rule = self.moment, self.history.rule
+        if moment.blur:  # a mean is not a state of the run
+            if not moment.blur.settled:
+                return []
+            return [(np.flatnonzero(rule.float_rows @ self.drawn < 0), moment.blur.settled**2)]
+        if moment.swing in (0, 1):
+            state = self.states[1:] if moment.swing else self.states[:1]
+            return [(np.flatnonzero(rule.wrong(state)[0]), 1.0)]
+        if not self.is_a_fade:
+            return [(np.flatnonzero(rule.float_rows @ self.drawn < 0), 1.0)]
+        before, after = rule.wrong(self.states)
+        sets = (
+            (before & after, 1.0),
+            (before & ~after, 1 - moment.swing),
+            (after & ~before, moment.swing),
+        )
+        return [(np.flatnonzero(rows), opacity) for rows, opacity in sets]

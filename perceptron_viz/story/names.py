@@ -1,11 +1,17 @@
-"""Names for runs, and a title for their picture."""
+"""Names for runs, for their picture, and for the points in it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import fields
 
 from perceptron_viz.base.errors import one_for_each
 from perceptron_viz.base.words import printable
+from perceptron_viz.core.dataset import Dataset
 from perceptron_viz.core.history import History
+from perceptron_viz.words.messages import Message, message
+
+_LETTERS = "ABCDEFGHJKLM"
+_LONGEST_NAME = 24
 
 
 def run_names(histories: Sequence[History], labels: Sequence[str] | None) -> list[str]:
@@ -14,12 +20,13 @@ def run_names(histories: Sequence[History], labels: Sequence[str] | None) -> lis
         return [printable(label) for label in one_for_each("labels", labels, len(histories))]
     columns = [[run.data.name for run in histories], [run.data.scaling for run in histories]]
     if len(set(columns[0])) == 1:
-        columns.append([f"{len(run.data):,} rows" for run in histories])
+        columns.append([str(message("count.row", count=len(run.data))) for run in histories])
         for name in (field.name for field in fields(histories[0].settings)):
             columns.append([f"{name} {getattr(run.settings, name)}" for run in histories])
     differing = [column for column in columns if len(set(column)) > 1]
     return [
-        ", ".join(column[index] for column in differing) or f"run {index + 1}"
+        ", ".join(column[index] for column in differing)
+        or str(message("name.run", number=index + 1))
         for index in range(len(histories))
     ]
 
@@ -27,7 +34,31 @@ def run_names(histories: Sequence[History], labels: Sequence[str] | None) -> lis
 def title_for(histories: Sequence[History], names: Sequence[str]) -> str:
     data = histories[0].data
     if len(histories) == 1:
-        return f"Perceptron on {data.title}"
+        return str(message("title.one", data=data.title))
     is_shared = all(run.data.name == data.name for run in histories)
-    lead = f"Perceptron on {data.name}" if is_shared else "Perceptron"
-    return f"{lead}: {(' against ' if len(names) == 2 else ', ').join(names)}"
+    key = "title.same_data" if is_shared else "title.several"
+    return str(message(key, data=data.name, names=tuple(names)))
+
+
+def has_letters(data: Dataset) -> bool:
+    """Few enough points to letter, with no feature or class that is itself such a letter."""
+    taken = {*data.feature_names, *data.class_names} & set(_LETTERS)
+    return len(data) <= len(_LETTERS) and not taken
+
+
+def point_name(data: Dataset, row: int) -> Message | str:
+    """A letter, or its row. "Line 5" of a file would be confused with the line in the picture."""
+    if has_letters(data):
+        return _LETTERS[row]
+    return message("name.row", count=1, ids=(str(data.row_ids[row]),))
+
+
+def short(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+
+
+def class_name(data: Dataset, sign: int) -> str:
+    name = data.class_names[int(sign > 0)]
+    if re.fullmatch(r"[-+]?[\d.]*", name):  # alone, it would read as a tick or a term of a sum
+        return str(message("name.class", name=name.replace("-", "−")))
+    return short(name)

@@ -1,0 +1,1 @@
+"""One file a picture. A panel turns a moment into marks."""

@@ -1,0 +1,1 @@
+"""Panels placed on a page, and their marks as pixels or as matplotlib artists."""

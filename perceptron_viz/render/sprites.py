@@ -1,0 +1,67 @@
+"""Pixels that are drawn once and laid over many frames: letters, and groups of marks."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from perceptron_viz.base.arrays import Ints, Pixels
+from perceptron_viz.draw.fonts import font_for, sized_font
+from perceptron_viz.draw.theme import rgb
+
+_HALO = 0.11  # of the text's size
+_RED_AND_BLUE, _GREEN = np.uint32(0xFF00FF), np.uint32(0x00FF00)
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """The pixels that a group of marks touches, ready to blend into a canvas of its size."""
+
+    covered: Ints
+    colours: Pixels
+    edges: Ints
+    added: Pixels
+    kept: Pixels  # of what lies below, in 256ths
+
+    @classmethod
+    def of(cls, clear_canvas: Pixels) -> "Overlay":
+        places = np.flatnonzero(clear_canvas > 0xFFFFFF)
+        drawn = clear_canvas.ravel()[places]
+        cover = (drawn >> 24) + (drawn >> 31)
+        is_edge = cover < 256
+        added, kept = _scaled(drawn[is_edge], cover[is_edge]) | 0xFF000000, 256 - cover[is_edge]
+        return cls(
+            places[~is_edge], drawn[~is_edge], places[is_edge], added.astype(np.uint32), kept
+        )
+
+    def lay_on(self, canvas: Pixels) -> None:
+        flat = canvas.reshape(-1)
+        flat[self.covered] = self.colours
+        flat[self.edges] = _scaled(flat.take(self.edges), self.kept) + self.added
+
+
+def _scaled(pixels: Pixels, share: Pixels) -> Pixels:
+    """Red and blue together, then green: each has a spare byte to grow into."""
+    red_and_blue = (pixels & _RED_AND_BLUE) * share >> 8 & _RED_AND_BLUE
+    return np.asarray(red_and_blue | (pixels & _GREEN) * share >> 8 & _GREEN)
+
+
+@lru_cache(maxsize=400)
+def lettering(
+    text: str, size: float, bold: bool, colour: str, halo: str | None, upright: bool
+) -> tuple[int, int, NDArray[np.uint8]]:
+    """The top left corner from the baseline's start, and RGBA rows from the bottom up."""
+    path, shown = font_for(text, bold)
+    font, stroke = sized_font(path, max(size, 1)), math.ceil(_HALO * size) if halo else 0
+    left, top, right, bottom = map(int, font.getbbox(shown, anchor="ls", stroke_width=stroke))
+    clear = (*rgb(halo or colour), 0)
+    picture = Image.new("RGBA", (max(1, right - left), max(1, bottom - top)), clear)
+    pen = ImageDraw.Draw(picture)
+    pen.text((-left, -top), shown, colour, font, anchor="ls", stroke_width=stroke, stroke_fill=halo)
+    pixels = np.asarray(picture)
+    if upright:
+        left, top, pixels = top, -right, np.rot90(pixels)
+    return left, top, pixels[::-1].copy()

@@ -1,0 +1,127 @@
+"""The film of one run. The diagnosis decides what is told."""
+
+from dataclasses import replace
+
+from perceptron_viz.analysis.causes import is_far_from_origin
+from perceptron_viz.analysis.diagnosis import Diagnosis
+from perceptron_viz.story import captions, chapters
+from perceptron_viz.story.moments import Moment
+from perceptron_viz.story.moves import Frame, Move, ease, eased, still
+
+MOST_RING_STATES = 8
+
+
+def has_ring(found: Diagnosis) -> bool:
+    """Whether the run is a cycle short enough to be told lap by lap."""
+    is_short = found.cycle is not None and found.cycle.period <= MOST_RING_STATES
+    return is_short and not found.history.settings.pocket
+
+
+def script(
+    found: Diagnosis, window: tuple[int, int] | None, told: int, hold: float, loop: bool
+) -> list[Move]:
+    """The question, `told` updates one by one, the rest at speed, then the answer."""
+    history = found.history
+    cycle = found.cycle if has_ring(found) and not window else None
+    first, last = window or (1, cycle.lead_in if cycle else len(history))
+    close_up = float(history.data.features <= 2 and is_far_from_origin(history.data))
+    bare = Moment(first - 1, shown=0, zoom=close_up)
+    opening = Frame("opening", (bare,), captions.question(history), update=first - 1)
+    rule = replace(opening, caption=captions.rule(history, first - 1))
+    moves = [still(opening, 2.8, rank=4)]
+    if close_up:
+        moves.append(eased(rule, 0.8, zoom=(1, 0)))
+    start = chapters.at_rest(rule, [history], first - 1)
+    moves += [eased(start, 0.3, shown=(0, 1)), still(start, 3.2 - 0.8 * close_up, rank=0)]
+
+    steps = range(first, min(first + told, last + 1))
+    for place, step in enumerate(steps):
+        frame = replace(start, caption=captions.update(history, step), companion="sum", update=step)
+        moves += chapters.update(frame, [history], step, _pace(place, len(steps)))
+    companion = ""
+    if steps.stop <= last:
+        companion = "errors" if found.separable is False or history.settings.pocket else "norm"
+        frame, span = replace(start, companion=companion), (steps.stop - 1, last)
+        ending = captions.last_state(found, last)
+        moves += chapters.fast_forward(frame, captions.fast_forward(found), ending, [history], span)
+    if cycle:
+        moves += _laps(found, start)
+        last, companion = cycle.steps[-1], "lap"
+    is_whole = not window or last == len(history)
+    answer = Frame(
+        "closing",
+        (Moment(last, has_looped=bool(cycle)),),
+        captions.answer(found, None if is_whole else last),
+        companion,
+        len(history) if is_whole else last,
+    )
+    moves += _ending(found, answer, close_up, hold, is_whole)
+    if cycle and loop and not cycle.lead_in:
+        moves += _return(moves[-1].frame_at(1), opening)
+    return moves
+
+
+def _pace(place: int, count: int) -> float:
+    if count > 10 and place >= 3:
+        return 0.55
+    return 1.0 if place < 2 else 0.8
+
+
+def _laps(found: Diagnosis, start: Frame) -> list[Move]:
+    """One lap update by update, a quicker one, and the lap's corrections added up."""
+    assert found.cycle
+    history, lap, moves = found.history, found.cycle.steps, []
+    for step in lap:
+        caption = captions.update(history, step, has_sum=False)
+        frame = replace(start, caption=caption, companion="cycle", update=step)
+        moves += chapters.update(frame, [history], step, 0.9 if len(lap) <= 4 else 0.7)
+    looped = Moment(lap[-1], has_looped=True)
+    again = Frame("result", (looped,), captions.another_lap(len(lap)), "cycle", lap[-1])
+    moves.append(still(again, 1.2))
+    for step in lap:
+        row = int(history.rows[step - 1])
+        moment = Moment(step - 1, step, culprit=row, cleared=1, has_looped=True)
+        moves.append(eased(replace(again, phase="sweep", moments=(moment,)), 0.6, swing=(0, 1)))
+    summed = replace(again, caption=captions.cancelling(found), companion="lap")
+    return [*moves, still(summed, 3.2, rank=3)]
+
+
+def _ending(
+    found: Diagnosis, answer: Frame, close_up: float, hold: float, is_whole: bool
+) -> list[Move]:
+    """Each move leads into the answer, under the answer's own words."""
+    moves, (moment,) = [], answer.moments
+
+    def move(seconds: float, **changes: tuple[float, float]) -> None:
+        moves.append(eased(replace(answer, moments=(moment,)), seconds, **changes))
+
+    shows_pocket = is_whole and found.pocket_update is not None and found.errors > 0
+    if shows_pocket and found.pocket_update != moment.step:
+        moment = replace(moment, target=found.pocket_update)
+        move(1.0, swing=(0, 1))
+        moment = Moment(found.history.answer_step)
+    if close_up:
+        move(0.8, zoom=(0, 1))
+        moment = replace(moment, zoom=1)
+    if is_whole and found.errors and found.witness and not shows_pocket:
+        shown = float(found.features > 2)  # in a plane, the hulls take the line's place
+        move(0.6, proof=(0, 1), shown=(1, shown))
+        moment = replace(moment, proof=1, shown=shown)
+    return [*moves, still(replace(answer, moments=(moment,)), hold, rank=5)]
+
+
+def _return(answer: Frame, opening: Frame) -> list[Move]:
+    """A run that ends where it began fades back to its question, so the loop has no seam."""
+    (end,) = answer.moments
+
+    def fade_out(progress: float) -> Frame:
+        left = 1 - ease(progress)
+        moment = replace(end, shown=end.shown * left, proof=end.proof * left)
+        return replace(answer, phase="return", moments=(moment,), veil=1 - left)
+
+    back = replace(opening, phase="return", update=answer.update)
+    return [
+        Move(fade_out, 0.5),
+        Move(lambda progress: replace(back, veil=1 - ease(progress)), 0.3),
+        still(back, 0.04, rank=0),
+    ]
