@@ -94,7 +94,8 @@ def fitting_size(texts: Iterable[str], size: float, room: float, bold: bool = Fa
     return size * min(1, room / max(widest, 1))
 
 
-def wrapped(text: str, size: float, room: float, bold: bool = False) -> list[str]:
+@lru_cache(maxsize=256)
+def wrapped(text: str, size: float, room: float, bold: bool = False) -> tuple[str, ...]:
     """Lines that break at spaces, or inside a word that is longer than a line."""
     lines = [""]
     for word in _WORDS.findall(text):
@@ -103,4 +104,4 @@ def wrapped(text: str, size: float, room: float, bold: bool = False) -> list[str
             if lines[-1] and text_width((lines[-1] + piece).rstrip(), size, bold) > room:
                 lines.append("")
             lines[-1] += piece
-    return [line.strip() for line in lines if line.strip()]
+    return tuple(line.strip() for line in lines if line.strip())

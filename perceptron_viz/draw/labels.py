@@ -23,7 +23,7 @@ class Placer:
         self._taken: list[Box] = []
 
     def avoid(self, points: Floats, radius: float, cost: float = 30) -> None:
-        points = points[spread_sample(len(points), 1000)]
+        points = points[spread_sample(len(points), 500)]
         added = np.column_stack([points, np.full((len(points), 2), [radius, cost])])
         self._things = np.vstack([self._things, added])
 

@@ -6,7 +6,6 @@ blocks are joined here.
 
 import struct
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +27,7 @@ def write_gif(reel: Reel, path: Path) -> None:
     with path.open("wb") as file:
         file.write(b"GIF89a" + struct.pack("<HHBBB", *reel.size, 0xF7, 1, 0) + table.tobytes())
         file.write(_LOOP_FOR_EVER * reel.loop)
-        blocks = _blocks(reel)
+        blocks = in_background(_Encoder(reel.palette, reel.size), changes(reel.frames), threads=1)
         for index, (block, milliseconds) in enumerate(zip(blocks, reel.milliseconds, strict=True)):
             # An opaque first frame lets decoders treat the whole animation as opaque.
             flags = _KEEP_FRAME_WITH_TRANSPARENCY - (index == 0)
@@ -40,16 +39,21 @@ def write_gif(reel: Reel, path: Path) -> None:
         file.write(b";")
 
 
-class _Quantiser:
-    """Each colour's nearest palette index, worked out the first time that the colour appears."""
+class _Encoder:
+    """Turns each change into an image block. It remembers what the viewer has been shown."""
 
-    def __init__(self, palette: NDArray[np.uint8]) -> None:
-        self._palette = palette.T.astype(np.float32, order="C")
-        self._lengths = (self._palette**2).sum(axis=0)
-        self._known = np.zeros(1 << 24, dtype=np.uint8)
+    def __init__(self, palette: NDArray[np.uint8], size: tuple[int, int]) -> None:
+        self._palette, self._size = palette.T.astype(np.float32, order="C"), size
+        self._known = np.zeros(1 << 24, dtype=np.uint8)  # each colour's index, once it appears
+        self._shown = in_runs(np.zeros(size[0] * size[1], dtype=np.uint8))
 
-    def __call__(self, pixels: Pixels) -> NDArray[np.uint8]:
-        colours = pixels & 0xFFFFFF
+    def __call__(self, change: Change) -> bytes:
+        # Many small changes of colour keep their index, and need not be written.
+        indices = self._indices(change.values & 0xFFFFFF)
+        differs = (indices != overwrite(self._shown, change.runs, indices)) & change.differs
+        return _image_block(*Change(change.runs, indices, differs).patch(self._size))
+
+    def _indices(self, colours: Pixels) -> NDArray[np.uint8]:
         indices = self._known.take(colours, mode="clip")
         if not indices.all():
             unknown = np.flatnonzero(indices == 0)
@@ -57,24 +61,10 @@ class _Quantiser:
             new = new[np.append(True, new[1:] != new[:-1])]
             channels = new.view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
             # Whole numbers below 2**24, so these floats are exact.
-            distances = self._lengths - 2 * (channels @ self._palette)
+            distances = (self._palette**2).sum(axis=0) - 2 * (channels @ self._palette)
             self._known[new] = distances.argmin(axis=1) + 1
             indices.put(unknown, self._known.take(colours.take(unknown)))
         return indices
-
-
-def _blocks(reel: Reel) -> Iterator[bytes]:
-    quantise = _Quantiser(reel.palette)
-    shown = in_runs(np.zeros(reel.size[0] * reel.size[1], dtype=np.uint8))
-
-    def in_palette(change: Change) -> Change:
-        """Many small changes of colour keep their index, and need not be written."""
-        indices = quantise(change.values)
-        differs = (indices != overwrite(shown, change.runs, indices)) & change.differs
-        return Change(change.runs, indices, differs)
-
-    jobs = map(in_palette, changes(reel.frames))
-    return in_background(lambda change: _image_block(*change.patch(reel.size)), jobs, threads=1)
 
 
 def _image_block(left: int, top: int, indices: NDArray[np.uint8]) -> bytes:

@@ -48,7 +48,7 @@ def paragraphs(
         size -= 1
 
 
-def _balanced(text: str, size: float, room: float, bold: bool) -> list[str]:
+def _balanced(text: str, size: float, room: float, bold: bool) -> tuple[str, ...]:
     """As few lines as can be, and of like lengths."""
     lines = wrapped(text, size, room, bold)
     for share in (0.9, 0.8, 0.7) if len(lines) > 1 else ():
