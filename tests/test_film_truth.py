@@ -136,13 +136,13 @@ def test_rings_and_tints_agree_with_the_line_in_every_frame(textbook):
 def test_the_decoded_gif_shows_each_states_sides(theme):
     animation = pv.animate(run(X, Y), "a.gif", theme=theme, frames=60)
     decoded, colours = decode("a.gif")[0], THEMES[theme]
-    probes = np.random.default_rng(0).uniform(-0.5, 4, (400, 2))
+    probes = np.random.default_rng(0).uniform(-0.5, 3.6, (400, 2))
     probes = probes[np.linalg.norm(probes[:, None] - X, axis=2).min(axis=1) > 0.2]
     at = main_ruler(animation, 0).to_page(probes)
     for (w, b), index in zip(STATES[1:], results(animation), strict=True):
         seen, scores = np.array(colours_at(decoded[index], at)), probes @ w + b
-        assert (seen[scores > 0] == colours.negative_tint).sum() <= 2  # letters' edges
-        assert (seen[scores < 0] == colours.positive_tint).sum() <= 2
+        assert (seen[scores > 0] == colours.negative_tint).sum() == 0
+        assert (seen[scores < 0] == colours.positive_tint).sum() == 0
         assert np.isin(seen, [colours.positive_tint, colours.negative_tint]).mean() > 0.8
 
 
@@ -196,7 +196,7 @@ def test_the_chart_follows_the_counter(belt_film, belt_states):
         ((update, b),) = Ruler(marks, box).to_data(named(marks, "b now")[0].points)
         assert (update, b) == (
             pytest.approx(step, abs=30),
-            pytest.approx(belt_states[step, 2], abs=60),
+            pytest.approx(belt_states[step, 2], abs=20),
         )
 
 

@@ -129,11 +129,13 @@ def test_quoting_for_windows():
 
 
 def test_beamer_lines():
-    percent = beamer_line(Path("~50%.pdf"), True, 3, True)
+    percent = beamer_line(Path("~50%.pdf"), True, 3, 0.25, True)
     assert percent.endswith(r"{./\string~50\csname @percentchar\endcsname }{}{}")
-    assert beamer_line(Path("v1.pdf"), False, 3, True).endswith("{v1.pdf/frame-}{000}{002}")
+    assert beamer_line(Path("v1.pdf"), False, 3, 0.25, True).endswith(
+        "{12}{v1.pdf/frame-}{000}{002}"
+    )
     with pytest.raises(pv.PerceptronVizError, match="rename"):
-        beamer_line(Path("a#b.pdf"), True, 3, True)
+        beamer_line(Path("a#b.pdf"), True, 3, 0.25, True)
 
 
 def test_piped_csv_is_utf8_in_any_locale():

@@ -124,7 +124,7 @@ class Animation:
         """The LaTeX that plays the saved PDF or folder of frames, with the animate package."""
         if self.path is None or self._suffix not in (".pdf", ""):
             raise PerceptronVizError("Save the animation as a PDF or a folder of frames first.")
-        return beamer_line(self.path, self._suffix == ".pdf", len(self), self.loop)
+        return beamer_line(self.path, self._suffix == ".pdf", len(self), self.seconds, self.loop)
 
     def slide(self, title: str | None = None) -> Slide:
         """The saved GIF or PNG as a slide for `save_deck`, with the verdict in its notes."""

@@ -67,9 +67,10 @@ class Axes:
                 tick = np.array([[x, box.bottom], [x, box.bottom + 5]])
                 marks += [Line(AXIS, tick, theme.faded, 1.5), label]
         for y, text in self._placed(1):
-            y_text = min(max(y, box.top + 12), box.bottom - 8)
+            if y < box.top + 9 or y > min(box.bottom, within.bottom - 14):
+                continue
             marks.append(Line(AXIS, np.array([[box.left - 5, y], [box.left, y]]), theme.faded, 1.5))
-            marks.append(Text(AXIS, text, box.left - 10, y_text, grey, align="right"))
+            marks.append(Text(AXIS, text, box.left - 10, y, grey, align="right"))
         across, up = shortened(self.labels[0], SMALL, box.width), self.labels[1]
         below = box.bottom + ROW * self.ticked[0] + 17
         heading = shortened(self.heading, SMALL, within.width)

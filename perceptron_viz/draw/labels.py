@@ -70,6 +70,7 @@ class Placer:
         room = self._box.inset(half[0] + 14, half[1] + 8, half[0] + 14, half[1] + 8)
         clear_of_ticks = room.inset(56, 34, 0, 36)
         spots = np.vstack([room.corners[[1, 0, 2, 3]], clear_of_ticks.corners[[1, 0, 2, 3]]])
+        spots[:, 0] = np.minimum(spots[:, 0], self._box.right - half[0] - 14)  # in a narrow picture
         costs = self._costs(spots, half) + np.arange(len(spots)) / 10
         x, y = spots[np.argmin(np.minimum(costs, 1e6) + np.arange(len(spots)))] - half
         return Box(float(x), float(y), width, height)
@@ -97,7 +98,9 @@ def _offset(directions: Floats, half: Floats, gap: float) -> Floats:
 def following(label: Text, point: Floats, direction: Floats, gap: float, within: Box) -> Text:
     """A label for something that moves. Its place changes smoothly with the point's."""
     half = np.array([label.box.width, label.box.height]) / 2
-    spot = point + _offset(direction / max(float(np.hypot(*direction)), 1e-9), half, gap)
+    unit = direction / max(float(np.hypot(*direction)), 1e-9)
+    # Far enough that no corner crosses a line through the point, square to the direction.
+    spot = point + unit * (gap + float(np.abs(unit) @ half))
     x = min(max(spot[0], within.left + half[0] + 4), within.right - half[0] - 4)
     y = min(max(spot[1], within.top + half[1] + 4), within.bottom - half[1] - 4)
     return replace(label, x=float(x), y=float(y), align="center")

@@ -10,7 +10,6 @@ from perceptron_viz.output.reel import Reel, as_rgb, in_background
 
 FRAME_PREFIX = "frame-"
 _PAGE_WIDTH = 960  # points: a 13.33 inch slide
-_BEAMER_FRAMES_A_SECOND = 8
 # Forms that expand to the bare character inside a file name, even in a frame that is not fragile.
 _IN_LATEX = str.maketrans({"%": r"\csname @percentchar\endcsname ", "~": r"\string~"})
 
@@ -35,8 +34,8 @@ def write_frames(reel: Reel, folder: Path) -> None:
         pass
 
 
-def beamer_line(path: Path, is_pdf: bool, count: int, loop: bool) -> str:
-    """The LaTeX that plays a PDF or a folder of `count` frames, with the animate package."""
+def beamer_line(path: Path, is_pdf: bool, count: int, seconds: float, loop: bool) -> str:
+    """The LaTeX that plays a PDF or a folder of frames at an even rate, with `animate`."""
     if re.search(r'[#{}\\"\x00-\x1f]|\^\^|  |% ', path.as_posix()) or (
         is_pdf and path.suffix != ".pdf"
     ):
@@ -46,7 +45,7 @@ def beamer_line(path: Path, is_pdf: bool, count: int, loop: bool) -> str:
     first, last = ("", "") if is_pdf else (numbers[0], numbers[-1])
     options = "controls,loop" if loop else "controls"
     name = re.sub("^~", "./~", stem.as_posix())  # or TeX would look in someone's home
-    arguments = [_BEAMER_FRAMES_A_SECOND, name.translate(_IN_LATEX), first, last]
+    arguments = [max(1, round(count / seconds)), name.translate(_IN_LATEX), first, last]
     braced = "".join(f"{{{argument}}}" for argument in arguments)
     return f"\\animategraphics[{options},width=\\linewidth]{braced}"
 

@@ -85,7 +85,7 @@ class Arrows:
                 result.marks.append(Line("tie", tie, theme.culprit, 1.5, opacity=left))
         result.marks.append(arrow)
         label = Text("x", name, 0, 0, theme.culprit, 26, True, halo=theme.paper)
-        label = following(label, ends.mean(axis=0), outwards, 12, self._window.box)
+        label = following(label, ends.mean(axis=0), outwards, 8, self._window.box)
         is_seen = min(1, float(np.hypot(*(ends[1] - ends[0]))) / 30)
         result.labels.insert(0, replace(label, opacity=left * moment.carry * is_seen))
 
@@ -107,7 +107,7 @@ class Arrows:
         direction = side * _left_of(vector) + (1 - abs(side) + 0.4 * (1 - long)) * vector
         label = Text(name, name, 0, 0, colour, 26, True, halo=self._theme.paper)
         beside = self._origin + (1 - 0.45 * long) * vector
-        label = following(label, beside, direction, 12, self._window.box)
+        label = following(label, beside, direction, 7, self._window.box)
         return replace(label, opacity=opacity * min(1, length / 12))
 
 
