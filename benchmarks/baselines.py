@@ -49,11 +49,12 @@ def animation(method, scene="cloud", size=(1280, 720), theme="light"):
     from matplotlib.animation import FFMpegWriter, FuncAnimation, PillowWriter
     from PIL import Image
 
-    mpl.rcParams["animation.ffmpeg_path"] = imageio_ffmpeg.get_ffmpeg_exe()
+    ffmpeg = imageio_ffmpeg.get_ffmpeg_exe()
     histories = workloads.scene(scene)
 
     def func_animation():
         figure, update = _plain_scene(histories, size, theme)
+        mpl.rcParams["animation.ffmpeg_path"] = ffmpeg  # after the scene's style, which resets it
         writer = {
             "pillow": PillowWriter(10),
             "ffmpeg": FFMpegWriter(10),
