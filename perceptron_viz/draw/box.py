@@ -1,10 +1,11 @@
 """Rectangles on a page, in design units from its top left: the pixels of a 1280 x 720 slide."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats
+from perceptron_viz.base.arrays import Floats, frozen
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,10 @@ class Box:
     def centre(self) -> Floats:
         return np.array([self.left + self.width / 2, self.top + self.height / 2])
 
-    @property
+    @cached_property
     def corners(self) -> Floats:
         left, top, right, bottom = self.left, self.top, self.right, self.bottom
-        return np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
+        return frozen(np.array([[left, top], [right, top], [right, bottom], [left, bottom]]))
 
     def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
         width, height = self.width - left - right, self.height - top - bottom

@@ -86,7 +86,7 @@ class Placer:
         covers = np.abs(spots[is_free, :1] - x) < half[0] + radius
         covers &= np.abs(spots[is_free, 1:] - y) < half[1] - 4 + radius
         costs = np.full(len(spots), np.inf)
-        costs[is_free] = covers @ cost
+        costs[is_free] = np.einsum("ij,j->i", covers, cost)  # BLAS would leave a core spinning
         return costs
 
 

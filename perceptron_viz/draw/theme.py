@@ -1,7 +1,8 @@
 """Colours. A theme is passed to what is drawn; nothing here is global."""
 
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import combinations, product
 
 import numpy as np
@@ -65,7 +66,14 @@ def theme_named(name: str) -> Theme:
     return THEMES[theme_name(name)]
 
 
-@cache
+def mixed(ground: str, colours: Sequence[str], shares: Sequence[float]) -> str:
+    """`ground`, with these shares of it given over to other colours."""
+    parts = [(ground, 1 - sum(shares)), *zip(colours, shares, strict=True)]
+    channels = (sum(rgb(colour)[index] * share for colour, share in parts) for index in range(3))
+    return "#" + bytes(map(round, channels)).hex()
+
+
+@lru_cache(maxsize=1024)
 def rgb(colour: str) -> tuple[int, ...]:
     return tuple(bytes.fromhex(colour.removeprefix("#")))
 

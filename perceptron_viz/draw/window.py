@@ -1,6 +1,7 @@
 """A range of data shown in a box, and straight lines cut to it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,11 +18,11 @@ class Window:
     high: Floats
     is_log: bool = False  # then `low` and `high` are the logarithms of the limits
 
-    @property
+    @cached_property
     def corners(self) -> Floats:
         return np.where(_UNIT_SQUARE, self.high, self.low)
 
-    @property
+    @cached_property
     def zoom(self) -> Floats:
         """Page units for each data unit. The page's y runs downwards."""
         return np.asarray(np.array([self.box.width, -self.box.height]) / (self.high - self.low))

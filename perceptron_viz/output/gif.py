@@ -16,6 +16,7 @@ from perceptron_viz.base.arrays import Pixels
 from perceptron_viz.output.reel import Change, Reel, changes, in_background, in_runs, overwrite
 
 _LONGEST_DELAY = 65_000  # hundredths of a second; the field has 16 bits
+_A_FADE = 20_000  # changed runs
 _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 _KEEP_FRAME_WITH_TRANSPARENCY = 0b101
 
@@ -27,7 +28,8 @@ def write_gif(reel: Reel, path: Path) -> None:
     with path.open("wb") as file:
         file.write(b"GIF89a" + struct.pack("<HHBBB", *reel.size, 0xF7, 1, 0) + table.tobytes())
         file.write(_LOOP_FOR_EVER * reel.loop)
-        blocks = in_background(_Encoder(reel.palette, reel.size), changes(reel.frames), threads=1)
+        patches = in_background(_Indexer(reel.palette, reel.size), changes(reel.frames), threads=1)
+        blocks = in_background(lambda patch: _image_block(*patch), patches, ahead=12)
         for index, (block, milliseconds) in enumerate(zip(blocks, reel.milliseconds, strict=True)):
             # An opaque first frame lets decoders treat the whole animation as opaque.
             flags = _KEEP_FRAME_WITH_TRANSPARENCY - (index == 0)
@@ -39,19 +41,22 @@ def write_gif(reel: Reel, path: Path) -> None:
         file.write(b";")
 
 
-class _Encoder:
-    """Turns each change into an image block. It remembers what the viewer has been shown."""
+class _Indexer:
+    """Turns each change into a patch of palette indices. It remembers what the viewer has been shown."""
 
     def __init__(self, palette: NDArray[np.uint8], size: tuple[int, int]) -> None:
         self._palette, self._size = palette.T.astype(np.float32, order="C"), size
+        self._lengths = (self._palette**2).sum(axis=0)
         self._known = np.zeros(1 << 24, dtype=np.uint8)  # each colour's index, once it appears
         self._shown = in_runs(np.zeros(size[0] * size[1], dtype=np.uint8))
 
-    def __call__(self, change: Change) -> bytes:
+    def __call__(self, change: Change) -> tuple[int, int, NDArray[np.uint8]]:
+        if len(change.runs) > _A_FADE:  # its few new colours are quicker found in a sample
+            self._indices(change.values[::64, 0] & 0xFFFFFF)
         # Many small changes of colour keep their index, and need not be written.
         indices = self._indices(change.values & 0xFFFFFF)
         differs = (indices != overwrite(self._shown, change.runs, indices)) & change.differs
-        return _image_block(*Change(change.runs, indices, differs).patch(self._size))
+        return Change(change.runs, indices, differs).patch(self._size)
 
     def _indices(self, colours: Pixels) -> NDArray[np.uint8]:
         indices = self._known.take(colours, mode="clip")
@@ -59,10 +64,12 @@ class _Encoder:
             unknown = np.flatnonzero(indices == 0)
             new = np.sort(colours.take(unknown))
             new = new[np.append(True, new[1:] != new[:-1])]
-            channels = new.view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
-            # Whole numbers below 2**24, so these floats are exact.
-            distances = (self._palette**2).sum(axis=0) - 2 * (channels @ self._palette)
-            self._known[new] = distances.argmin(axis=1) + 1
+            # In small pieces: a large product wakes BLAS's threads, which then spin on a core.
+            for piece in np.array_split(new, len(new) // 256 + 1):
+                channels = piece.view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
+                # Whole numbers below 2**24, so these floats are exact.
+                distances = self._lengths - 2 * (channels @ self._palette)
+                self._known[piece] = distances.argmin(axis=1) + 1
             indices.put(unknown, self._known.take(colours.take(unknown)))
         return indices
 

@@ -82,14 +82,14 @@ def changes(frames: Iterable[Pixels]) -> Iterator[Change]:
 
 
 def in_background(
-    work: Callable[[Job], Result], jobs: Iterable[Job], threads: int = 2
+    work: Callable[[Job], Result], jobs: Iterable[Job], threads: int = 2, ahead: int = 4
 ) -> Iterator[Result]:
     """Like `map`, but on other threads and a few jobs ahead, so drawing and encoding overlap."""
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()
         for job in jobs:
             pending.append(pool.submit(work, job))
-            if len(pending) > 4:
+            if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

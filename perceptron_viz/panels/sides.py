@@ -1,13 +1,14 @@
 """The boundary in a plane, with a tint for what each side is called."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats
+from perceptron_viz.base.arrays import Floats, any_in_row
 from perceptron_viz.draw.exposure import expose
 from perceptron_viz.draw.marks import Image, Line, Mark, Region, faded
-from perceptron_viz.draw.theme import Theme, packed
+from perceptron_viz.draw.theme import Theme, mixed, packed
 from perceptron_viz.draw.views import Plane
 from perceptron_viz.draw.window import Window, present, split
 from perceptron_viz.story.moments import Pose
@@ -19,50 +20,61 @@ def sides(
     """The marks that lie under everything else, and the line."""
     moment = pose.moment
     if pose.is_a_fade:
-        (old_tints, old_line), (new_tints, new_line) = (
-            state_marks(weights, plane, window, theme, True) for weights in (pose.old, pose.new)
-        )
-        # The new tints cover the old, unless there are none to do so.
-        tints = faded(old_tints, 1 if new_tints else 1 - moment.swing)
-        tints += faded(new_tints, moment.swing)
-        line = faded(old_line, 1 - moment.swing) + faded(new_line, moment.swing)
+        states = [(pose.old, 1 - moment.swing), (pose.new, moment.swing)]
     else:
-        tints, line = state_marks(pose.drawn, plane, window, theme, moment.shown < 1)
+        states = [(pose.drawn, 1.0)]
+    tints, line = state_marks(
+        [(w, share * moment.shown) for w, share in states], plane, window, theme
+    )
     if moment.blur and not plane.is_projection:
         weights, shares = pose.exposure
         # The bands' edges are soft, so a quarter of the pixels will do.
         size = round(window.box.width * scale / 2), round(window.box.height * scale / 2)
         pixels = expose(window, plane.lines(weights), shares, size, packed(theme.bands()))
-        tints = [Image("exposure", window.box, pixels)]
+        tints = faded([Image("exposure", window.box, pixels)], moment.shown)
         # A mean drifts by less than a pixel a frame. Whole pixels spare the file those changes.
         line = [
             replace(mark, points=mark.points.round()) for mark in line if isinstance(mark, Line)
         ]
-    return faded(tints, moment.shown), faded(line, moment.shown)
+    return tints, line
 
 
 def state_marks(
-    weights: Floats, plane: Plane, window: Window, theme: Theme, is_see_through: bool
+    states: Sequence[tuple[Floats, float]], plane: Plane, window: Window, theme: Theme
 ) -> tuple[list[Mark], list[Mark]]:
-    line = plane.lines(weights[None])
-    (ends,), (positive,) = split(window, line)
-    lines: list[Mark] = []
+    """The tints and the line of one state, or of two in a fade, each with its opacity.
+
+    States fade only when they have one line between them, so two opaque regions always do.
+    """
+    states = [(weights, opacity) for weights, opacity in states if opacity > 0]
+    if not states:
+        return [], []
+    lines = plane.lines(np.array([weights for weights, _ in states]))
+    opacities = np.array([opacity for _, opacity in states])
+    has_line = any_in_row(lines[:, :2])
+    leader = lines[len(lines) - 1 - has_line[::-1].argmax()]
+    (ends,), (positive,) = split(window, leader[None])
+    drawn: list[Mark] = []
     if not np.isnan(ends[0, 0]):
         width = 2.5 if plane.is_projection or window.box.height < 300 else 4
-        lines.append(Line("boundary", ends, theme.ink, width, dashed=plane.is_projection))
+        opacity = min(1.0, float(opacities[has_line].sum()))
+        drawn.append(Line("boundary", ends, theme.ink, width, plane.is_projection, opacity))
     # The rows of a projection do not lie in its plane, so its sides say nothing about them.
-    if plane.is_projection or not line.any():
-        return [], lines
-    whole = window.box.corners
-    if not lines:
-        sign = "negative" if np.isnan(positive[0, 0]) else "positive"
-        return [Region(f"{sign} side", whole, getattr(theme, f"{sign}_tint"))], []
-    # An opaque tint can simply lie under the other, which is quicker to paint.
-    negative = present(split(window, -line)[1][0]) if is_see_through else whole
-    return [
-        Region("negative side", negative, theme.negative_tint, is_edge_covered=True),
-        Region("positive side", present(positive), theme.positive_tint, is_edge_covered=True),
-    ], lines
+    if plane.is_projection or not lines.any():
+        return [], drawn
+
+    def side(sign: int, outline: Floats) -> Region:
+        """What each state calls this side of the leader's line, mixed."""
+        agrees = sign * np.sign(lines[:, :2] @ np.sign(leader[:2]))
+        calls = np.where(has_line, agrees, np.sign(lines[:, 2]))
+        shares = [float(opacities[calls == call].sum()) for call in (-1, 1)]
+        colour = mixed(theme.paper, (theme.negative_tint, theme.positive_tint), shares)
+        name = "positive side" if sign > 0 else "negative side"
+        return Region(name, outline, colour, is_edge_covered=True)
+
+    if not drawn:
+        return [side(-1 if np.isnan(positive[0, 0]) else 1, window.box.corners)], []
+    return [side(-1, window.box.corners), side(1, present(positive))], drawn
 
 
 def pivot(pose: Pose, plane: Plane) -> Floats:

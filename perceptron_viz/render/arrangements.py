@@ -139,7 +139,7 @@ def _with_separator(panel: BoundaryPanel, bare: Moment) -> list[Mark]:
     widest, theme = panel.setting.run.widest, panel.theme
     assert widest and panel.axes
     window, w = panel.axes.window, widest.direction[:-1]
-    tints, line = state_marks(widest.direction, panel.plane, window, theme, False)
+    tints, line = state_marks([(widest.direction, 1)], panel.plane, window, theme)
     rows = panel.marks(bare)
     nearest = panel.data.X[widest.closest_rows[0]]
     height = (nearest @ w + widest.direction[-1]) / np.linalg.norm(w)

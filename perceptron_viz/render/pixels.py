@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -183,7 +183,7 @@ def _colour(colour: str, opacity: float) -> Any:
     return red / 255, green / 255, blue / 255, opacity
 
 
-@cache
+@lru_cache(maxsize=256)
 def _packed(colour: str) -> np.uint32:
     return np.uint32(packed(np.array(rgb(colour), dtype=np.uint8)))
 

@@ -49,9 +49,11 @@ def _vector(texts: list[str], most: int) -> str:
 
 def follows_rule(history: History, step: int) -> bool:
     """False for an imported update that is not eta times its row."""
+    if history.logged is None:
+        return True
     old, new = history.weights(np.array([step - 1, step]))
     due = history.settings.eta * history.rule.float_rows[history.rows[step - 1]]
-    return history.logged is None or bool(np.allclose(new - old, due, rtol=1e-4, atol=1e-9))
+    return bool(np.allclose(new - old, due, rtol=1e-4, atol=1e-9))
 
 
 def _correction(history: History, step: int) -> tuple[str, Message | str, Floats]:
