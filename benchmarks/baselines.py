@@ -4,7 +4,7 @@ import numpy as np
 
 import perceptron_viz as pv
 from benchmarks import workloads
-from perceptron_viz.output.mp4 import CODEC
+from perceptron_viz.formats.mp4 import CODEC
 
 
 def _plain_scene(histories, size, theme):

@@ -47,7 +47,7 @@ def _load(*modules):
 
 
 def animation(name="cloud", path="a.gif", frames=200, **options):
-    _load("perceptron_viz.api.animation", "scipy.optimize")
+    _load("perceptron_viz.animation", "scipy.optimize")
     histories = scene(name)
 
     def work():
@@ -82,7 +82,7 @@ def belt_diagnosis(whole):
 
 
 def table(path):
-    _load("perceptron_viz.tables.load")
+    _load("perceptron_viz.data.tables.load")
     return lambda: pv.load_table(path)
 
 
@@ -98,7 +98,7 @@ def long_run(path):
 
 def feature(statement, path):
     """Any statement, with `data` and `history` ready."""
-    _load("perceptron_viz.api.animation", "perceptron_viz.api.plots", "scipy.optimize")
+    _load("perceptron_viz.animation", "perceptron_viz.plots", "scipy.optimize")
     data = pv.load_table(path)
     names = {"pv": pv, "path": path, "data": data}
     names["history"] = pv.ObservablePerceptron().fit(data).history

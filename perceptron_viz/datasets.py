@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_viz.base import limits
-from perceptron_viz.base.errors import (
+from perceptron_viz import limits
+from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.data.inputs import Names, find_column, make_dataset, split_names
+from perceptron_viz.errors import (
     PerceptronVizError,
     choice,
     import_extra,
     real_number,
     whole_number,
 )
-from perceptron_viz.base.words import listed
-from perceptron_viz.core.dataset import Dataset
-from perceptron_viz.core.inputs import Names, find_column, make_dataset, split_names
+from perceptron_viz.words.text import listed
 
 
 def belt() -> Dataset:

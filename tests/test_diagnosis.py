@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog, minimize
 
 import perceptron_viz as pv
-from perceptron_viz.analysis import separability
-from perceptron_viz.analysis.margin import envelopes
-from perceptron_viz.analysis.traces import errors_while_turning, thinned
+from perceptron_viz.explain import separability
+from perceptron_viz.explain.bound import envelopes
+from perceptron_viz.explain.series import errors_while_turning, thinned
 from tests.helpers import AWKWARD, run, small_problems, textbook_loop
 
 ORDERS = st.sampled_from(["cyclic", "restart", "shuffle", "random"])

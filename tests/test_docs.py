@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from perceptron_viz.base import limits
+from perceptron_viz import limits
 from perceptron_viz.cli.main import cli
 from tests.helpers import ROOT
 

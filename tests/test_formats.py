@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import perceptron_viz as pv
-from perceptron_viz.output.gif import write_gif
-from perceptron_viz.output.reel import Reel
+from perceptron_viz.formats.gif import write_gif
+from perceptron_viz.formats.stream import FrameStream
 from perceptron_viz.render.film import Film
 from tests.helpers import decode, decode_with_ffmpeg, psnr
 
@@ -43,7 +43,7 @@ def test_the_gif_writer_is_lossless_for_pillow_and_ffmpeg(tmp_path_factory, seed
     opaque = [
         np.dstack([f, np.full((height, width), 255, "u1")]).view("u4")[..., 0] for f in frames
     ]
-    write_gif(Reel(opaque, [20, 30, 40, 500, 1500], (width, height), True, palette), path)
+    write_gif(FrameStream(opaque, [20, 30, 40, 500, 1500], (width, height), True, palette), path)
     decoded, milliseconds = decode(path)
     assert np.array_equal(decoded, frames)
     assert milliseconds == [20, 30, 40, 500, 1500]

@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 
 import perceptron_viz as pv
-from perceptron_viz.base.files import replacing_folder
 from perceptron_viz.cli.next_command import quoted
-from perceptron_viz.output.pages import beamer_line
+from perceptron_viz.files import replacing_folder
+from perceptron_viz.formats.frame_files import beamer_line
 from tests.test_cli import process
 
 TABLE = "a,b,y\n1,2,no\n3,4,no\n5,9,yes\n"

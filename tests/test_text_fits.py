@@ -7,9 +7,9 @@ import pytest
 from matplotlib.text import Text as Artist
 
 import perceptron_viz as pv
-from perceptron_viz.base.picture_options import PANELS, SIZES
 from perceptron_viz.draw.marks import Text, ungrouped
 from perceptron_viz.draw.theme import THEMES
+from perceptron_viz.picture_options import PANELS, SIZES
 from perceptron_viz.render.pixels import Painter
 from tests.helpers import run
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Perceptron
 
 import perceptron_viz as pv
-from perceptron_viz.core import rule, training
+from perceptron_viz.learn import rule, training
 from tests.helpers import is_wrong, run, small_problems, textbook_loop
 
 TIES = st.sampled_from(["mistake", "positive", "negative"])

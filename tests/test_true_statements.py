@@ -144,7 +144,7 @@ def test_the_tied_row_scores_zero_in_fractions(belt):
 
 def test_the_pocket_is_on_the_clock(monkeypatch):
     """On a clock that counts the scores worked out, nothing is left for after the limit."""
-    from perceptron_viz.core.rule import Rule
+    from perceptron_viz.learn.rule import Rule
 
     scored, count_wrong = [0], Rule.count_wrong
 

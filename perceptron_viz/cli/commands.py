@@ -10,17 +10,6 @@ from typing import Any
 import click
 
 import perceptron_viz as pv
-from perceptron_viz.base.errors import PerceptronVizError, choice
-from perceptron_viz.base.files import as_path, replacing_file
-from perceptron_viz.base.outputs import checked_suffix
-from perceptron_viz.base.picture_options import (
-    PANELS,
-    frame_count,
-    hold_seconds,
-    panel_names,
-    playing_speed,
-)
-from perceptron_viz.base.words import counted, printable
 from perceptron_viz.cli.next_command import next_command
 from perceptron_viz.cli.options import (
     checked_by,
@@ -33,6 +22,17 @@ from perceptron_viz.cli.options import (
 )
 from perceptron_viz.cli.overwrites import refuse_overwrites
 from perceptron_viz.cli.trace_formats import FORMATS
+from perceptron_viz.errors import PerceptronVizError, choice
+from perceptron_viz.files import as_path, replacing_file
+from perceptron_viz.picture_options import (
+    PANELS,
+    frame_count,
+    hold_seconds,
+    panel_names,
+    playing_speed,
+)
+from perceptron_viz.suffixes import checked_suffix
+from perceptron_viz.words.text import counted, printable
 
 # For each kind of plot: its function, and the options that only it takes.
 PLOTS = {

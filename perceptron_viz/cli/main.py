@@ -11,9 +11,9 @@ from typing import Any, NoReturn
 import click
 
 from perceptron_viz import __version__
-from perceptron_viz.base.errors import PerceptronVizError
-from perceptron_viz.base.words import printable
 from perceptron_viz.cli import commands
+from perceptron_viz.errors import PerceptronVizError
+from perceptron_viz.words.text import printable
 
 
 @click.group(

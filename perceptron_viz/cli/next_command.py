@@ -7,9 +7,9 @@ import shutil
 import sys
 import sysconfig
 
-from perceptron_viz.base.files import as_path
-from perceptron_viz.base.words import printable
 from perceptron_viz.cli.options import RUN_OPTIONS, Options, flag, given
+from perceptron_viz.files import as_path
+from perceptron_viz.words.text import printable
 
 _NAME = "perceptron-viz"
 

@@ -7,17 +7,17 @@ from typing import Any, TypeVar
 import click
 
 from perceptron_viz import datasets
-from perceptron_viz.base.errors import PerceptronVizError, choice
-from perceptron_viz.base.outputs import checked_suffix
-from perceptron_viz.base.picture_options import pixel_size, theme_name
-from perceptron_viz.base.words import listed, printable
 from perceptron_viz.cli.overwrites import refuse_overwrites
-from perceptron_viz.core.dataset import Dataset
-from perceptron_viz.core.history import History, parse_span
-from perceptron_viz.core.outliers import METHODS
-from perceptron_viz.core.scaling import SCALINGS
-from perceptron_viz.core.settings import ORDERS, TIES, Settings
-from perceptron_viz.core.training import train
+from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.data.outliers import METHODS
+from perceptron_viz.data.scaling import SCALINGS
+from perceptron_viz.errors import PerceptronVizError, choice
+from perceptron_viz.learn.history import History, parse_span
+from perceptron_viz.learn.settings import ORDERS, TIES, Settings
+from perceptron_viz.learn.training import train
+from perceptron_viz.picture_options import pixel_size, theme_name
+from perceptron_viz.suffixes import checked_suffix
+from perceptron_viz.words.text import listed, printable
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -204,7 +204,7 @@ def _scalings(options: Options) -> list[str]:
 def _dataset(options: Options) -> Dataset:
     if options["data"] is not None:
         _refuse(options, _GENERATED, "with --data")
-        from perceptron_viz.tables.load import load_table
+        from perceptron_viz.data.tables.load import load_table
 
         chosen = given(options, _CHOICE | _TABLE)
         if chosen.get("one_hot") == "":

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Mapping
 from itertools import combinations
 
-from perceptron_viz.base.errors import PerceptronVizError
-from perceptron_viz.base.files import as_path
+from perceptron_viz.errors import PerceptronVizError
+from perceptron_viz.files import as_path
 
 
 def refuse_overwrites(inputs: Mapping[str, str], outputs: Mapping[str, str]) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from perceptron_viz.base.words import aligned, number, spreadsheet_text, vector
-from perceptron_viz.core.updates import Update, Updates
+from perceptron_viz.learn.updates import Update, Updates
+from perceptron_viz.words.text import aligned, number, spreadsheet_text, vector
 
 _PAGE = 500
 

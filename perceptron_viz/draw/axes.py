@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_viz.base.words import signed
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import shortened, text_width
 from perceptron_viz.draw.marks import SMALL, Line, Mark, Text
 from perceptron_viz.draw.theme import Theme
 from perceptron_viz.draw.window import Window
+from perceptron_viz.words.text import signed
 
 ROW = 32  # the height of a heading, of a row of ticks, or of an axis name
 AXIS = "axis"  # the name of every mark made here; a figure draws its own in their place

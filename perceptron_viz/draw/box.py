@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats, frozen
+from perceptron_viz.arrays import Floats, frozen
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_viz.base.arrays import Floats, Pixels
+from perceptron_viz.arrays import Floats, Pixels
 from perceptron_viz.draw.window import Window, corner_scores
 
 _BAND = 11  # a band is 2 ** _BAND steps of share, so that all the bands fit 16 bits

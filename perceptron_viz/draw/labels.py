@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Bools, Floats, spread_sample
+from perceptron_viz.arrays import Bools, Floats, spread_sample
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.marks import NEAR, Group, Mark, Text, faded
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats, Pixels
+from perceptron_viz.arrays import Floats, Pixels
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import text_width
 

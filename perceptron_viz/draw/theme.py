@@ -8,7 +8,7 @@ from itertools import combinations, product
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_viz.base.picture_options import theme_name
+from perceptron_viz.picture_options import theme_name
 
 BANDS = 5  # of a long exposure, from one class's tint to the other's
 

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats, spread_sample
-from perceptron_viz.base.errors import PerceptronVizError, choice, items
-from perceptron_viz.core.dataset import Dataset
-from perceptron_viz.core.inputs import find_column
+from perceptron_viz.arrays import Floats, spread_sample
+from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.data.inputs import find_column
+from perceptron_viz.errors import PerceptronVizError, choice, items
 from perceptron_viz.words.messages import message
 
 View = str | Sequence[str | int] | None

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Bools, Floats
+from perceptron_viz.arrays import Bools, Floats
 from perceptron_viz.draw.box import Box
 
 _UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], dtype=bool)

@@ -12,11 +12,11 @@ from typing import Any
 from tqdm import tqdm
 
 import perceptron_viz as pv
-from perceptron_viz.base.errors import MissingExtraError, choice, import_extra
-from perceptron_viz.base.files import PathLike, as_path, replacing_folder
+from perceptron_viz.errors import MissingExtraError, choice, import_extra
+from perceptron_viz.files import PathLike, as_path, replacing_folder
 from perceptron_viz.gallery import centring, lessons
 from perceptron_viz.gallery.entry import Entry
-from perceptron_viz.gallery.pages import Exhibit, as_html, as_markdown
+from perceptron_viz.gallery.index import Exhibit, as_html, as_markdown
 
 ENTRIES = {entry.name: entry for entry in centring.ENTRIES + lessons.ENTRIES}
 _RECORD = "entries.json"  # lets a partial build keep the other entries on the pages

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats
+from perceptron_viz.arrays import Floats
 from perceptron_viz.draw.labels import following
 from perceptron_viz.draw.marks import Arrow, Line, Mark, Text
 from perceptron_viz.draw.theme import Theme
@@ -39,9 +39,9 @@ class Arrows:
         old, new, now = map(self._on_page, (pose.old, pose.new, pose.drawn))
         size, side = self._fitting(now), 1.0
         result, name, is_named = Sum([], []), words("label.w"), 1.0
-        if moment.culprit is not None and moment.lift > 0 and moment.cleared < 1:
+        if moment.culprit is not None and moment.grown > 0 and moment.cleared < 1:
             # The whole triangle shrinks together, so it is still a true sum.
-            joined = moment.lift * (1 - moment.cleared)
+            joined = moment.grown * (1 - moment.cleared)
             size += joined * (min(self._fitting(old), self._fitting(new)) - size)
             old, new = size * old, size * new
             # Each w keeps its name on the side that faces away from the correction.
@@ -70,7 +70,7 @@ class Arrows:
         left = 1 - moment.cleared
         is_added = data.y[moment.culprit] > 0
         point = self._window.to_page(self._plane.points[moment.culprit]) - origin
-        start = np.array([np.zeros(2), moment.lift * point])
+        start = np.array([np.zeros(2), moment.grown * point])
         end = np.array([old, new] if is_added else [new, old])
         name = f"{'+' if is_added else '−'}{say(point_name(data, moment.culprit))}"
         if not follows_rule(pose.history, moment.step + 1):

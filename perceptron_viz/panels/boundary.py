@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats
+from perceptron_viz.arrays import Floats
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.labels import following, giving_way, in_turn
 from perceptron_viz.draw.marks import Dots, Group, Line, Mark, Text, faded
@@ -67,9 +67,9 @@ class BoundaryPanel(SceneryPanel):
         moment = pose.moment
         if len(self.data) <= _CROWD or not arrows:
             return [*arrows, *dots]
-        if moment.culprit is None or not moment.lift:
+        if moment.culprit is None or not moment.grown:
             return [*dots, *arrows]
-        paled = faded(dots, 1 - 0.7 * min(1, 4 * moment.lift) * (1 - moment.cleared))
+        paled = faded(dots, 1 - 0.7 * min(1, 4 * moment.grown) * (1 - moment.cleared))
         row = np.array([moment.culprit])
         return [*paled, *arrows, *self.dots(window.to_page(self.plane.points[row]), row, size)]
 
@@ -115,12 +115,12 @@ class BoundaryPanel(SceneryPanel):
             labels += self._culprit_label(pose, window, scenery.size)
         opacity = moment.shown * (1 - moment.zoom / _NAMES_LEAVE) * (1 - moment.proof)
         if self.setting.in_race:  # a small picture has room for w only while it is being changed
-            opacity *= min(1, 3 * moment.lift) * (1 - moment.cleared)
+            opacity *= min(1, 3 * moment.grown) * (1 - moment.cleared)
         if plane.holds_origin and opacity > 0:
             drawn = self._arrows.at(pose)
             marks += faded(drawn.marks, opacity)
             labels += [replace(label, opacity=label.opacity * opacity) for label in drawn.labels]
-            if moment.lift and self.data.features > 1 and not window.is_square:
+            if moment.grown and self.data.features > 1 and not window.is_square:
                 notes.append(words("label.askew"))
             if self.history.settings.eta != 1 and not moment.blur:
                 notes.append(words("label.eta", eta=self.history.settings.eta))

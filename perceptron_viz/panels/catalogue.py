@@ -7,10 +7,10 @@ from perceptron_viz.draw.views import plane_for
 from perceptron_viz.panels import traces
 from perceptron_viz.panels.boundary import BoundaryPanel
 from perceptron_viz.panels.distance import DistancePanel
+from perceptron_viz.panels.images import PixelsPanel
 from perceptron_viz.panels.ledger import LapPanel, SumPanel
 from perceptron_viz.panels.panel import Panel, Setting
 from perceptron_viz.panels.path import PathPanel
-from perceptron_viz.panels.pixels import PixelsPanel
 from perceptron_viz.panels.ring import RingPanel
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_viz.analysis.traces import Trace
-from perceptron_viz.base.arrays import Floats
+from perceptron_viz.arrays import Floats
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import shortened
 from perceptron_viz.draw.labels import Placer
 from perceptron_viz.draw.marks import SMALL, Dots, Group, Line, Mark, Region, Text
 from perceptron_viz.draw.window import Window
+from perceptron_viz.explain.series import Trace
 from perceptron_viz.panels.panel import Panel, Setting, words
 from perceptron_viz.story.moments import Moment
 

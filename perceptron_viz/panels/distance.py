@@ -5,7 +5,7 @@ No projection can mislead here. A row is above the line exactly when it scores a
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats, Ints, spread_sample
+from perceptron_viz.arrays import Floats, Ints, spread_sample
 from perceptron_viz.draw.axes import Axes
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import shortened

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats
+from perceptron_viz.arrays import Floats
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.views import Plane, plane_for
 from perceptron_viz.draw.window import Window, window_around
@@ -34,7 +34,7 @@ def wide_view(setting: Setting, plane: Plane, box: Box) -> Window:
 
 def _told_points(setting: Setting, plane: Plane) -> Floats:
     """For each state shown as a sum: the tip of w, and its line's point nearest the rows."""
-    steps = sorted({moment.target for moment in setting.moments if moment.target and moment.lift})
+    steps = sorted({moment.target for moment in setting.moments if moment.target and moment.grown})
     steps = steps if setting.medium == "film" else [moment.step for moment in setting.moments]
     if setting.peers:  # every run must arrive at the same view
         steps = [1, 2]

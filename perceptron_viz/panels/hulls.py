@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats, Ints
+from perceptron_viz.arrays import Floats, Ints
 from perceptron_viz.draw.marks import Dots, Line, Mark, Region
 from perceptron_viz.draw.theme import Theme
 

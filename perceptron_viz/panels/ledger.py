@@ -79,11 +79,11 @@ class SumPanel(LedgerPanel):
             lines = self.written(update_sum(self.history, step), colours, 50)
             self._latest = step, lines, self.history.errors_at([step - 1, step]).tolist()
         _, (heading, old, added, new), (before, after) = self._latest
-        lift, swing = (1, 1) if moment.culprit is None else (moment.lift, moment.swing)
+        grown, swing = (1, 1) if moment.culprit is None else (moment.grown, moment.swing)
         count = words("sum.wrong_after" if swing == 1 else "sum.wrong", before=before, after=after)
         below = max(mark.box.bottom for mark in new if isinstance(mark, Text)) + 32
         tally = Text("wrong", count, self.box.left, below, self.theme.muted, 24)
-        return [*heading, *old, *faded(added, 2 * lift), *faded(new, 4 * swing), tally]
+        return [*heading, *old, *faded(added, 2 * grown), *faded(new, 4 * swing), tally]
 
 
 class LapPanel(LedgerPanel):

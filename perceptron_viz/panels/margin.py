@@ -6,12 +6,12 @@ the smallest score under a separator (w, b) of length 1, and that is the height 
 
 import numpy as np
 
-from perceptron_viz.analysis.diagnosis import Diagnosis
-from perceptron_viz.base.arrays import Floats, Ints, spread_sample
+from perceptron_viz.arrays import Floats, Ints, spread_sample
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.labels import Placer
 from perceptron_viz.draw.marks import SMALL, Line, Mark, Region, Text
 from perceptron_viz.draw.window import Window
+from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.panels.panel import Setting, words
 from perceptron_viz.panels.rows import RowsPanel
 from perceptron_viz.story.moments import Moment

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal
 
-from perceptron_viz.analysis.diagnosis import Diagnosis
 from perceptron_viz.draw.axes import ROW, Axes
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.marks import Mark
 from perceptron_viz.draw.theme import Theme
 from perceptron_viz.draw.views import View
 from perceptron_viz.draw.window import Window
+from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.story.moments import Moment
 from perceptron_viz.words.messages import message, say
 

@@ -4,7 +4,7 @@ from itertools import combinations, pairwise, product
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats, Ints
+from perceptron_viz.arrays import Floats, Ints
 from perceptron_viz.draw.fonts import shortened
 from perceptron_viz.draw.labels import Placer
 from perceptron_viz.draw.marks import SMALL, Arrow, Dots, Line, Mark, Text

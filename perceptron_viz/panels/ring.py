@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats, spread_sample
+from perceptron_viz.arrays import Floats, spread_sample
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import shortened, text_width
 from perceptron_viz.draw.labels import Placer
@@ -132,7 +132,7 @@ class RingPanel(Panel):
                 Arrow(f"edge {index}", self._edges[index], *look),
                 *self._names[index],
             ]
-            marks += faded(edge, seen - index + (moment.lift if is_next else 0))
+            marks += faded(edge, seen - index + (moment.grown if is_next else 0))
         return marks
 
     def _circle(self, period: int, walked: float) -> list[Mark]:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Bools, Floats, Ints
+from perceptron_viz.arrays import Bools, Floats, Ints
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import shortened, text_width
 from perceptron_viz.draw.labels import Placer, following

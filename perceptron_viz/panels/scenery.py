@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_viz.analysis.causes import is_far_from_origin, waits_for_b
-from perceptron_viz.base.arrays import Floats, Ints
+from perceptron_viz.arrays import Floats, Ints
 from perceptron_viz.draw.axes import Axes
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.labels import Placer
 from perceptron_viz.draw.marks import Arrow, Dots, Group, Line, Mark, Text
 from perceptron_viz.draw.views import Plane
 from perceptron_viz.draw.window import Window, present, split
+from perceptron_viz.explain.causes import is_far_from_origin, waits_for_b
 from perceptron_viz.panels import hulls, sides
 from perceptron_viz.panels.arrows import Arrows
 from perceptron_viz.panels.framing import close_up, wide_view
@@ -179,7 +179,7 @@ class SceneryPanel(RowsPanel):
     def _avoid_what_moves(self, placer: Placer, window: Window, zoom: int, size: float) -> None:
         """Keep names off the lines and the arrows that stay long enough to be read."""
         moments = [moment for moment in self.setting.moments if moment.zoom == zoom]
-        resting = {m.step: m for m in moments if m.swing == 1 and m.lift and not m.cleared}
+        resting = {m.step: m for m in moments if m.swing == 1 and m.grown and not m.cleared}
         blurred = [moment for moment in moments if moment.blur]
         for moment in [
             *list(resting.values())[:8],
@@ -192,7 +192,7 @@ class SceneryPanel(RowsPanel):
                 placer.avoid(label.box.corners, 5)
             if moment.blur and self._has_pivot:
                 placer.avoid(window.to_page(sides.pivot(pose, self.plane))[None], 70, 10)
-            if self.plane.holds_origin and not zoom and (moment.lift or not self.setting.in_race):
+            if self.plane.holds_origin and not zoom and (moment.grown or not self.setting.in_race):
                 drawn = self._arrows.at(pose)
                 for arrow in (mark for mark in drawn.marks if isinstance(mark, Arrow)):
                     placer.avoid_path(arrow.points, 2)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats, any_in_row
+from perceptron_viz.arrays import Floats, any_in_row
 from perceptron_viz.draw.exposure import expose
 from perceptron_viz.draw.marks import Image, Line, Mark, Region, faded
 from perceptron_viz.draw.theme import Theme, mixed, packed

@@ -4,8 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_viz.analysis.margin import envelopes
-from perceptron_viz.analysis.traces import (
+from perceptron_viz.arrays import Numbers, spread_sample
+from perceptron_viz.draw.fonts import shortened
+from perceptron_viz.draw.marks import SMALL, Dots, Group, Mark, Text
+from perceptron_viz.explain.bound import envelopes
+from perceptron_viz.explain.series import (
     Trace,
     errors_while_turning,
     measure,
@@ -13,9 +16,6 @@ from perceptron_viz.analysis.traces import (
     thinned,
     weight_traces,
 )
-from perceptron_viz.base.arrays import Numbers, spread_sample
-from perceptron_viz.draw.fonts import shortened
-from perceptron_viz.draw.marks import SMALL, Dots, Group, Mark, Text
 from perceptron_viz.panels.chart import ChartPanel, Curve
 from perceptron_viz.panels.panel import Setting, words
 from perceptron_viz.story.moments import Moment

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_viz.analysis.causes import is_far_from_origin
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import shortened
 from perceptron_viz.draw.marks import SMALL, Line, Mark, Text
 from perceptron_viz.draw.views import plane_for, principal_plane
+from perceptron_viz.explain.causes import is_far_from_origin
 from perceptron_viz.panels.boundary import BoundaryPanel
 from perceptron_viz.panels.catalogue import rows_panel
 from perceptron_viz.panels.margin import MarginPanel

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from perceptron_viz.base.arrays import Pixels
+from perceptron_viz.arrays import Pixels
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.marks import Mark, Text, faded
 from perceptron_viz.draw.theme import Theme
 from perceptron_viz.draw.views import View
+from perceptron_viz.panels.caption import counter, paragraphs
 from perceptron_viz.panels.catalogue import PANELS
+from perceptron_viz.panels.images import image_side
 from perceptron_viz.panels.panel import Panel, Setting, words
-from perceptron_viz.panels.pixels import image_side
-from perceptron_viz.panels.words import counter, paragraphs
 from perceptron_viz.render.layout import Page, Places, film_places
 from perceptron_viz.render.pixels import Painter
 from perceptron_viz.story.moments import Moment

@@ -12,7 +12,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import NDArray
 
-from perceptron_viz.base.arrays import Floats, Pixels
+from perceptron_viz.arrays import Floats, Pixels
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import text_width
 from perceptron_viz.draw.marks import (
@@ -29,7 +29,7 @@ from perceptron_viz.draw.marks import (
     faded,
 )
 from perceptron_viz.draw.theme import packed, rgb
-from perceptron_viz.output.reel import as_rgba
+from perceptron_viz.formats.stream import as_rgba
 from perceptron_viz.render.layout import Page
 from perceptron_viz.render.shapes import outline
 from perceptron_viz.render.sprites import Overlay, lettering

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from perceptron_viz.base.arrays import Ints, Pixels
+from perceptron_viz.arrays import Ints, Pixels
 from perceptron_viz.draw.fonts import font_for, sized_font
 from perceptron_viz.draw.theme import rgb
 

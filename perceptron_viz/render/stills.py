@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from perceptron_viz.analysis.diagnosis import Diagnosis
-from perceptron_viz.base.errors import PerceptronVizError
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import shortened
 from perceptron_viz.draw.marks import Mark
 from perceptron_viz.draw.theme import Theme
 from perceptron_viz.draw.window import Window
+from perceptron_viz.errors import PerceptronVizError
+from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.panels.chart import ChartPanel
 from perceptron_viz.panels.panel import Panel, Setting, words
 from perceptron_viz.render.layout import Page

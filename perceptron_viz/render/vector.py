@@ -31,7 +31,7 @@ from perceptron_viz.draw.marks import (
 )
 from perceptron_viz.draw.theme import Theme
 from perceptron_viz.draw.window import Window
-from perceptron_viz.output.reel import as_rgba
+from perceptron_viz.formats.stream import as_rgba
 from perceptron_viz.render.shapes import outline
 
 _DRAWING = threading.RLock()  # two threads would each restore the other's settings

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_viz.analysis import causes, report
-from perceptron_viz.analysis.diagnosis import Diagnosis
-from perceptron_viz.analysis.printing import texts_for_state
-from perceptron_viz.core.history import History
+from perceptron_viz.explain import causes, report
+from perceptron_viz.explain.diagnosis import Diagnosis
+from perceptron_viz.explain.printing import texts_for_state
+from perceptron_viz.learn.history import History
 from perceptron_viz.story import sums
 from perceptron_viz.story.names import class_name, point_name
 from perceptron_viz.words.messages import Message, joined, message, say

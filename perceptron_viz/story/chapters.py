@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats
-from perceptron_viz.core.history import History
+from perceptron_viz.arrays import Floats
+from perceptron_viz.learn.history import History
 from perceptron_viz.story.captions import Caption
 from perceptron_viz.story.moments import Blur, Moment, Samples
 from perceptron_viz.story.moves import Frame, Move, Phase, ease, eased, still
@@ -24,21 +24,21 @@ def at_rest(frame: Frame, histories: Sequence[History], step: int) -> Frame:
 def update(frame: Frame, histories: Sequence[History], step: int, pace: float) -> list[Move]:
     """The wrong point, its arrow's way to the tip of w, the swing, and a rest. About 4 s at 1."""
 
-    def stage(phase: Phase, lift: float = 0, carry: float = 0, swing: float = 0) -> Frame:
+    def stage(phase: Phase, grown: float = 0, carry: float = 0, swing: float = 0) -> Frame:
         moments = tuple(
-            Moment(step - 1, step, swing, int(run.rows[step - 1]), lift, carry)
+            Moment(step - 1, step, swing, int(run.rows[step - 1]), grown, carry)
             if step <= len(run)
             else Moment(len(run))
             for run in histories
         )
         return replace(frame, phase=phase, moments=moments)
 
-    done = stage("result", lift=1, carry=1, swing=1)
+    done = stage("result", grown=1, carry=1, swing=1)
     return [
         still(stage("mistake"), 0.9 * pace**2),
-        eased(stage("mistake"), 0.4 * pace, lift=(0, 1)),
-        eased(stage("mistake", lift=1), 0.6 * pace, carry=(0, 1)),
-        eased(stage("sweep", lift=1, carry=1), 0.9 * max(pace, 0.6), swing=(0, 1)),
+        eased(stage("mistake"), 0.4 * pace, grown=(0, 1)),
+        eased(stage("mistake", grown=1), 0.6 * pace, carry=(0, 1)),
+        eased(stage("sweep", grown=1, carry=1), 0.9 * max(pace, 0.6), swing=(0, 1)),
         still(done, 1.0 * pace**2, rank=2),
         eased(done, 0.16, cleared=(0, 1)),
     ]

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats, Ints, spread_sample
-from perceptron_viz.core.history import History
+from perceptron_viz.arrays import Floats, Ints, spread_sample
+from perceptron_viz.learn.history import History
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Moment:
     target: int | None = None  # the state that the line is swinging to
     swing: float = 0.0
     culprit: int | None = None  # the row being corrected
-    lift: float = 0.0  # its arrow grows from the origin
+    grown: float = 0.0  # its arrow grows from the origin
     carry: float = 0.0  # and moves to the tip of w
     cleared: float = 0.0  # the old w and that arrow fade
     blur: Blur | None = None

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import fields
 
-from perceptron_viz.base.errors import one_for_each
-from perceptron_viz.base.words import printable
-from perceptron_viz.core.dataset import Dataset
-from perceptron_viz.core.history import History
+from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.errors import one_for_each
+from perceptron_viz.learn.history import History
 from perceptron_viz.words.messages import Message, message
+from perceptron_viz.words.text import printable
 
 _LETTERS = "ABCDEFGHJKLM"
 _LONGEST_NAME = 24

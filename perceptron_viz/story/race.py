@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_viz.analysis.diagnosis import Diagnosis
-from perceptron_viz.core.history import History
+from perceptron_viz.explain.diagnosis import Diagnosis
+from perceptron_viz.learn.history import History
 from perceptron_viz.story import captions, chapters
 from perceptron_viz.story.moments import Moment
 from perceptron_viz.story.moves import Frame, Move, eased, still

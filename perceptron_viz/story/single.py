@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from perceptron_viz.analysis.causes import is_far_from_origin
-from perceptron_viz.analysis.diagnosis import Diagnosis
+from perceptron_viz.explain.causes import is_far_from_origin
+from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.story import captions, chapters
 from perceptron_viz.story.moments import Moment
 from perceptron_viz.story.moves import Frame, Move, ease, eased, still

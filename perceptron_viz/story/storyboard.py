@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from perceptron_viz.analysis.diagnosis import Diagnosis
-from perceptron_viz.base import limits
-from perceptron_viz.base.errors import PerceptronVizError
-from perceptron_viz.base.picture_options import frame_count, hold_seconds, playing_speed
-from perceptron_viz.core.history import Span
+from perceptron_viz import limits
+from perceptron_viz.errors import PerceptronVizError
+from perceptron_viz.explain.diagnosis import Diagnosis
+from perceptron_viz.learn.history import Span
+from perceptron_viz.picture_options import frame_count, hold_seconds, playing_speed
 from perceptron_viz.story import race, single
 from perceptron_viz.story.moves import Frame, Move, film, frames_wanted
 from perceptron_viz.story.names import run_names

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_viz.base.arrays import Floats
-from perceptron_viz.base.words import signed
-from perceptron_viz.core.history import History
+from perceptron_viz.arrays import Floats
+from perceptron_viz.learn.history import History
 from perceptron_viz.story.names import point_name
 from perceptron_viz.words.messages import Message, message
+from perceptron_viz.words.text import signed
 
 
 @dataclass(frozen=True)

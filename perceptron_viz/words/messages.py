@@ -8,7 +8,7 @@ from importlib.resources import files
 from numbers import Integral, Real
 from typing import Any
 
-from perceptron_viz.base.words import number, signed
+from perceptron_viz.words.text import number, signed
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,207 @@
+"""`animate`: a storyboard, its film and the encoder that the file's suffix asks for."""
+
+import base64
+import csv
+import html
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_viz.arrays import Pixels
+from perceptron_viz.draw.theme import Theme, theme_named
+from perceptron_viz.draw.views import View
+from perceptron_viz.errors import PerceptronVizError, whole_number
+from perceptron_viz.explain import report
+from perceptron_viz.explain.diagnosis import diagnose
+from perceptron_viz.files import PathLike, as_path, replacing_file, replacing_folder
+from perceptron_viz.formats.deck import Slide, require_pptx, save_deck
+from perceptron_viz.formats.frame_files import (
+    FRAME_PREFIX,
+    beamer_line,
+    frame_numbers,
+    write_frames,
+    write_pdf,
+    write_png,
+)
+from perceptron_viz.formats.gif import write_gif
+from perceptron_viz.formats.lossless import write_apng, write_webp
+from perceptron_viz.formats.mp4 import write_mp4
+from perceptron_viz.formats.stream import FrameStream, as_rgb
+from perceptron_viz.learn.history import History, Span, as_histories
+from perceptron_viz.picture_options import SizeLike, panel_names, pixel_size
+from perceptron_viz.render.film import Film
+from perceptron_viz.story.names import title_for
+from perceptron_viz.story.storyboard import Storyboard, storyboard
+from perceptron_viz.suffixes import FOLDER, checked_suffix
+from perceptron_viz.words.messages import joined, message
+from perceptron_viz.words.text import counted, printable, spreadsheet_text
+
+_WRITERS: dict[str, Callable[[FrameStream, Path], None]] = {
+    ".gif": write_gif,
+    ".webp": write_webp,
+    ".apng": write_apng,
+    ".mp4": write_mp4,
+    ".pdf": write_pdf,
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    size: tuple[int, int]
+    theme: Theme
+    title: str
+    view: View
+    panels: Sequence[str] | None
+
+
+class Animation:
+    """A told run. It can be saved in any format, and displays itself in a notebook."""
+
+    def __init__(self, board: Storyboard, look: Look, name: str, loop: bool) -> None:
+        self.storyboard, self.size, self.title, self.loop = board, look.size, name, loop
+        self._look = look
+        self.path: Path | None = None
+        self._suffix: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.storyboard.frames)
+
+    def __repr__(self) -> str:
+        return f"<Animation: {counted(len(self), 'frame')}, {self.seconds:.1f} s>"
+
+    @property
+    def seconds(self) -> float:
+        return sum(frame.milliseconds for frame in self.storyboard.frames) / 1000
+
+    @property
+    def alt_text(self) -> str:
+        endings = [
+            message("film.alt_ending", data=run.history.data.title, verdict=report.headline(run))
+            for run in self.storyboard.runs
+        ]
+        return str(joined(message("film.alt"), *endings))
+
+    @cached_property
+    def film(self) -> Film:
+        look = self._look
+        return Film(self.storyboard, look.size, look.theme, look.title, look.view, look.panels)
+
+    def frame(self, index: int) -> NDArray[np.uint8]:
+        """One frame as a height x width x RGB array. Negative indices count from the end."""
+        index = whole_number("The frame", index, -len(self), len(self) - 1) % len(self)
+        return as_rgb(next(self.film.frames([index])))
+
+    def save(self, path: PathLike, *, progress: bool = False) -> "Animation":
+        """Write the format that the suffix names; a path with none is a folder of PNG frames.
+
+        Returns the animation as written, which for video has even sides.
+        """
+        suffix = checked_suffix("film", path)
+        even = (self.size[0] + self.size[0] % 2, self.size[1] + self.size[1] % 2)
+        written = self._variant(size=even) if suffix == ".mp4" and even != self.size else self
+        if suffix == FOLDER:
+            with replacing_folder(path) as folder:
+                write_frames(self._stream(progress), folder)
+                self._write_frame_table(folder / "frames.csv")
+        elif suffix == ".pptx":
+            self._save_slide(path, progress)
+        else:
+            with replacing_file(path) as scratch:
+                if suffix == ".png":
+                    write_png(next(self.film.frames([self.storyboard.answer_index])), scratch)
+                else:
+                    _WRITERS[suffix](written._stream(progress), scratch)
+        written.path, written._suffix = as_path(path), suffix
+        return written
+
+    def beamer_line(self) -> str:
+        """The LaTeX that plays the saved PDF or folder of frames, with the animate package."""
+        if self.path is None or self._suffix not in (".pdf", ""):
+            raise PerceptronVizError("Save the animation as a PDF or a folder of frames first.")
+        return beamer_line(self.path, self._suffix == ".pdf", len(self), self.seconds, self.loop)
+
+    def slide(self, title: str | None = None) -> Slide:
+        """The saved GIF or PNG as a slide for `save_deck`, with the verdict in its notes."""
+        if self.path is None or self._suffix not in (".gif", ".png"):
+            raise PerceptronVizError("Save the animation as a GIF or a PNG first.")
+        notes = "\n\n".join(run.summary for run in self.storyboard.runs)
+        return Slide(self.path, self.title if title is None else title, self.alt_text, notes)
+
+    def _variant(self, **changes: Any) -> "Animation":
+        return Animation(self.storyboard, replace(self._look, **changes), self.title, self.loop)
+
+    def _stream(self, progress: bool) -> FrameStream:
+        frames: Iterable[Pixels] = self.film.frames(range(len(self)))
+        if progress:
+            from tqdm import tqdm
+
+            frames = tqdm(frames, total=len(self), unit="frame", leave=False, disable=None)
+        milliseconds = [frame.milliseconds for frame in self.storyboard.frames]
+        return FrameStream(frames, milliseconds, self.size, self.loop, self._look.theme.palette())
+
+    def _write_frame_table(self, path: Path) -> None:
+        with path.open("w", newline="", encoding="utf-8") as file:
+            table = csv.writer(file)
+            table.writerow(["frame", "file", "update", "phase", "milliseconds", "caption"])
+            for number, frame in zip(frame_numbers(len(self)), self.storyboard.frames, strict=True):
+                name, caption = f"{FRAME_PREFIX}{number}.png", spreadsheet_text(frame.caption.text)
+                table.writerow(
+                    [int(number), name, frame.update, frame.phase, frame.milliseconds, caption]
+                )
+
+    def _save_slide(self, path: PathLike, progress: bool) -> None:
+        require_pptx()
+        with tempfile.TemporaryDirectory() as folder:
+            # The slide's own title stands in for the picture's.
+            untitled = self._variant(title="").save(Path(folder, "a.gif"), progress=progress)
+            save_deck([untitled.slide(self.title)], path)
+
+    def _repr_html_(self) -> str:
+        with tempfile.TemporaryDirectory() as folder:
+            write_gif(self._stream(progress=False), gif := Path(folder, "animation.gif"))
+            source = f"data:image/gif;base64,{base64.b64encode(gif.read_bytes()).decode()}"
+        return f'<img src="{source}" alt="{html.escape(self.alt_text)}" style="max-width:100%">'
+
+
+def animate(
+    runs: History | Sequence[History],
+    path: PathLike | None = None,
+    *,
+    frames: int | None = None,
+    size: SizeLike = (1280, 720),
+    updates: Span = None,
+    speed: float = 1.0,
+    hold: float = 5.0,
+    loop: bool = True,
+    title: str | None = None,
+    theme: str = "light",
+    view: View = None,
+    panels: str | Sequence[str] | None = None,
+    answer_first: bool = False,
+    labels: Sequence[str] | None = None,
+    progress: bool = False,
+) -> Animation:
+    """Animate one run, or two to four side by side. docs/python.md describes the options."""
+    histories, pixels, colours = as_histories(runs), pixel_size(size), theme_named(theme)
+    chosen = None if panels is None else panel_names(panels)
+    board = storyboard(
+        [diagnose(history) for history in histories],
+        frames=frames,
+        updates=updates,
+        speed=speed,
+        hold=hold,
+        loop=bool(loop),
+        answer_first=answer_first,
+        labels=labels,
+    )
+    name = title_for(histories, board.names) if title is None else printable(title)
+    # A race's counters already name its runs, and it needs the room.
+    shown = "" if title is None and len(histories) > 1 else name
+    animation = Animation(board, Look(pixels, colours, shown, view, chosen), name, bool(loop))
+    return animation if path is None else animation.save(path, progress=progress)

@@ -1,1 +1,0 @@
-"""Helpers that every layer may use: errors, limits, files and wording."""

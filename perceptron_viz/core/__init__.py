@@ -1,1 +1,0 @@
-"""Data, the learning rule, training and the recorded history."""

@@ -1,0 +1,1 @@
+"""Datasets: their checks, scalings and lifts, and the table reader."""

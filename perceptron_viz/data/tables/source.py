@@ -1,0 +1,58 @@
+"""The bytes of a file or a stream, and their text."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import IO, Any
+
+import chardet
+
+from perceptron_viz import limits
+from perceptron_viz.errors import PerceptronVizError
+from perceptron_viz.files import PathLike, as_path, read_error
+
+
+def read_content(given: PathLike | IO[Any]) -> tuple[str, bytes | str]:
+    """A name for messages, and the content."""
+    too_large = f"it is over the limit of {limits.TABLE_BYTES:,} bytes"
+    try:
+        if isinstance(given, str) and given == "-":
+            name, content = "stdin", sys.stdin.buffer.read(limits.TABLE_BYTES + 1)
+        elif isinstance(given, str | os.PathLike):
+            path = as_path(given)
+            size = path.stat().st_size if path.is_file() else limits.TABLE_BYTES
+            if size > limits.TABLE_BYTES:
+                raise OSError(too_large)
+            with path.open("rb") as file:
+                name, content = path.name, file.read(size + 1)
+        elif callable(getattr(given, "read", None)):
+            name = Path(str(getattr(given, "name", "table"))).name
+            content = given.read(limits.TABLE_BYTES + 1)
+        else:
+            raise PerceptronVizError(
+                f"load_table takes a path or an open file, not {type(given).__name__}. "
+                "For arrays and DataFrames, use make_dataset(X, y)."
+            )
+        if len(content) > limits.TABLE_BYTES:
+            raise OSError(too_large)
+    except (OSError, UnicodeError) as error:
+        raise read_error(str(given), error) from None
+    return name, content
+
+
+def as_text(name: str, content: bytes | str, encoding: str | None) -> tuple[str, str]:
+    """The text, with every line ending in a line feed, and a few words on its encoding."""
+    if isinstance(content, str):
+        content, encoding = content.encode(errors="replace"), "utf-8"
+    used = encoding or chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), str(used)).read()
+    except (UnicodeError, LookupError):
+        expected = f"text in {used}" if used else "a text table or a workbook"
+        raise PerceptronVizError(
+            f"{name} is not {expected}. Save it as CSV UTF-8, or give --encoding."
+        ) from None
+    is_certain = encoding or str(used).lower().startswith(("ascii", "utf"))
+    said = str(used) if is_certain else f"{used} is a guess: if names look wrong, give --encoding"
+    return text.removeprefix("\ufeff"), said

@@ -1,0 +1,125 @@
+"""Can any line separate the classes? Every answer comes with a checked certificate."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from perceptron_viz.arrays import Floats, Ints, spread_sample
+from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.data.inputs import checked_dataset
+from perceptron_viz.explain.derived import without_derived_parts
+from perceptron_viz.explain.hull import HullPoint, nearest_hull_point
+from perceptron_viz.explain.proofs import overlap_shares, separates, separates_clearly
+from perceptron_viz.learn.rule import signed_rows
+
+_ZOOMS, _ATTEMPTS = 6, 6
+_FIRST_LOOK_ROWS = 5_000
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A point inside both classes' convex hulls. A line would have it on both sides."""
+
+    point: Floats
+    rows: Ints
+    shares: Floats  # each class's rows, weighted by these, average to the point
+
+
+@dataclass(frozen=True)
+class Separability:
+    separator: Floats | None = None  # weights with the bias last, in the dataset's own units
+    witness: Witness | None = None
+
+    @property
+    def separable(self) -> bool | None:
+        return True if self.separator is not None else False if self.witness else None
+
+
+def decide(data: Dataset, candidate: Floats | None = None) -> Separability:
+    """Try `candidate` as a separator, then ask the solver. Scaling cannot change the answer."""
+    if candidate is not None:
+        unscaled = np.append(*data.in_original_units(candidate[:-1], candidate[-1]))
+        if separates_clearly(data.raw, data.y, unscaled):
+            return Separability(separator=candidate)
+    if len(data) > 4 * _FIRST_LOOK_ROWS:
+        # Overlap within a sample is overlap, and is usually there to be found.
+        sampled = _search(data, spread_sample(len(data), _FIRST_LOOK_ROWS), zooms=1)
+        if sampled.witness:
+            return sampled
+    rows = np.arange(len(data))
+    found = _search(data, rows, zooms=1)
+    if found.separable is None:
+        found = _overlap_without_derived_parts(data)
+    for attempt in range(_ATTEMPTS):
+        if found.separable is None:
+            found = _search(data, rows, attempt, zooms=1 if attempt else _ZOOMS)
+    if found.separable is None and candidate is not None and separates(data.raw, data.y, unscaled):
+        return Separability(separator=candidate)
+    return found
+
+
+def _overlap_without_derived_parts(data: Dataset) -> Separability:
+    """A column computed from others differs from its formula by rounding, which stalls a proof."""
+    plain = without_derived_parts(data.raw)
+    if not plain.size or np.array_equal(plain, data.raw):
+        return Separability()
+    stand_in = checked_dataset(plain, data.y, [""] * plain.shape[1], "ab", "", data.row_ids)
+    for attempt in range(_ATTEMPTS):
+        if witness := _search(stand_in, np.arange(len(data)), attempt, zooms=1).witness:
+            point = witness.shares @ data.X[witness.rows] / 2
+            return Separability(witness=replace(witness, point=point))
+    return Separability()
+
+
+def _search(data: Dataset, rows: Ints, attempt: int = 0, zooms: int = _ZOOMS) -> Separability:
+    X, y = (data.raw, data.y) if len(rows) == len(data) else (data.raw[rows], data.y[rows])
+    low, span = X.min(axis=0), np.ptp(X, axis=0)
+    centre, basis = low + span / 2, np.diag(1 / np.maximum(np.where(span > 0, span, 1), 1e-150))
+    for _ in range(zooms):
+        moved = (X - centre) @ basis
+        signed = signed_rows(moved, y)
+        lengths = np.sqrt(np.einsum("ij,ij->i", signed, signed))
+        if attempt:
+            # A witness can rest on rows that line up only after rounding. Other lengths for the
+            # rows pose the same question, but lead the solver to another witness.
+            lengths *= np.random.default_rng(attempt).lognormal(size=len(rows))
+        signed /= lengths[:, None]
+        found = nearest_hull_point(signed)
+
+        w = basis @ found.direction[:-1]
+        b = found.direction[-1] - w @ centre
+        if separates(X, y, np.append(w, b)):
+            return Separability(separator=np.append(w * data.scale, b + w @ data.offset))
+        if witness := _witness(data, rows, found):
+            return Separability(witness=witness)
+        shift, stretch = _zoom(moved[found.rows])
+        centre, basis = X[found.rows[shift]], basis @ stretch
+        if np.abs(basis).max() > 1e50 / max(span.max(), 1e-100):
+            break
+    return Separability()
+
+
+def _witness(data: Dataset, rows: Ints, found: HullPoint) -> Witness | None:
+    support = rows[found.rows[np.argsort(-found.shares, kind="stable")]]
+    # On data with many ties, the solver also gives crumbs of weight to rows that it does not need.
+    needed = int(np.count_nonzero(found.shares > 1e-11 * found.shares.max()))
+    for count in sorted({needed, len(support)}):
+        shares = overlap_shares(data.raw[support[:count]], data.y[support[:count]])
+        if shares is not None:
+            support = support[:count]
+            break
+    if shares is None:
+        return None
+    order = np.argsort(support[shares > 0])
+    support, shares = support[shares > 0][order], shares[shares > 0][order]
+    return Witness(shares @ data.X[support] / 2, support, shares)
+
+
+def _zoom(close_calls: Floats) -> tuple[int, Floats]:
+    """Centre on the rows that defeated the solver, and magnify where they are thinnest."""
+    middle = int(np.abs(close_calls - close_calls.mean(axis=0)).sum(axis=1).argmin())
+    _, spread, axes = np.linalg.svd(close_calls - close_calls[middle])
+    gain = np.ones(len(axes))
+    rank = min(len(spread), len(close_calls) - 1)
+    gain[:rank] = 1 / np.clip(spread[:rank], 1e-5, 1)
+    return middle, axes.T * gain

@@ -1,0 +1,75 @@
+"""H.264 video, through the ffmpeg that imageio's plug-in supplies."""
+
+import math
+import struct
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from perceptron_viz.errors import import_extra
+from perceptron_viz.formats.stream import FrameStream
+
+CODEC = ("-c:v", "libx264", "-preset", "veryfast", "-crf", "20", "-pix_fmt", "yuv420p", "-bf", "0")
+# From ffmpeg 7.1 the encoder takes its colour tags from the frames, not from options.
+_COLOUR = (
+    "scale=out_color_matrix=bt709,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+)
+# H.264 levels, with their macroblocks a frame and a second. Windows plays none above 5.1.
+_LEVELS = [("3.1", 3600, 108_000), ("4.0", 8192, 245_760), ("4.2", 8704, 522_240),
+           ("5.1", 36_864, math.inf)]  # fmt: skip
+
+
+def write_mp4(stream: FrameStream, path: Path) -> None:
+    # imageio's own writer takes one fixed frame rate and ignores a failed exit.
+    try:
+        ffmpeg = import_extra("imageio_ffmpeg", "mp4", "MP4 output").get_ffmpeg_exe()
+    except RuntimeError as error:
+        raise OSError(str(error)) from None
+    tick = math.gcd(40, *stream.milliseconds)
+    command = [
+        ffmpeg, "-v", "error", "-y", "-f", "ivf", "-probesize", "32", "-i", "-",
+        "-vf", _COLOUR, *CODEC, *_level(stream), "-fps_mode", "passthrough",
+        "-enc_time_base", f"{tick}:1000", "-movflags", "+faststart", "-f", "mp4", str(path),
+    ]  # fmt: skip
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        try:
+            with suppress(BrokenPipeError), process.stdin as pipe:  # type: ignore[union-attr]
+                _send(stream, tick, pipe)
+            process.wait()
+        finally:
+            process.kill()
+            process.wait()
+        if process.returncode or not path.stat().st_size:
+            log.seek(0)
+            said = " ".join(log.read().decode(errors="replace").split())[-300:]
+            raise OSError(f"ffmpeg failed with exit status {process.returncode}: {said}")
+
+
+def _level(stream: FrameStream) -> list[str]:
+    """The lowest level that fits. Left to itself, ffmpeg has to guess the frame rate."""
+    across, down = (math.ceil(side / 16) for side in stream.size)
+    blocks = max(across * down, max(across, down) ** 2 / 8)
+    a_second = across * down * 1000 / min(stream.milliseconds)
+    fitting = [name for name, most, rate in _LEVELS if blocks <= most and a_second <= rate]
+    return ["-level:v", fitting[0]] if fitting else []
+
+
+def _send(stream: FrameStream, tick: int, pipe: IO[bytes]) -> None:
+    """Raw frames in IVF, the simplest container that gives each frame its own time."""
+    count = len(stream.milliseconds) + 1
+    pipe.write(
+        struct.pack("<4sHH4sHHIIII", b"DKIF", 0, 32, b"RGBA", *stream.size, 1000, tick, count, 0)
+    )
+    clock = 0
+    for frame, milliseconds in zip(stream.frames, stream.milliseconds, strict=True):
+        pipe.write(struct.pack("<IQ", frame.nbytes, clock))
+        pipe.write(frame.data)
+        clock += milliseconds // tick
+    # A frame lasts until the next, so the hold needs one more just before the end.
+    if milliseconds > tick:
+        pipe.write(struct.pack("<IQ", frame.nbytes, clock - 1))
+        pipe.write(frame.data)

@@ -1,0 +1,192 @@
+"""The static plots. Each takes one run or a list of up to four, and `ax=`."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypedDict, Unpack
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from perceptron_viz.draw.theme import theme_named
+from perceptron_viz.draw.views import View
+from perceptron_viz.errors import PerceptronVizError, items
+from perceptron_viz.explain.diagnosis import diagnose
+from perceptron_viz.files import PathLike, write_bytes
+from perceptron_viz.learn.history import History, Span, as_histories
+from perceptron_viz.panels import traces
+from perceptron_viz.panels.panel import Panel, Setting
+from perceptron_viz.picture_options import SizeLike, pixel_size
+from perceptron_viz.render import arrangements
+from perceptron_viz.render.layout import Page
+from perceptron_viz.render.stills import Arrange, Cell, on_axes, on_new_figure
+from perceptron_viz.render.vector import default_rc
+from perceptron_viz.story.moments import Moment
+from perceptron_viz.story.names import run_names, title_for
+from perceptron_viz.suffixes import checked_suffix
+from perceptron_viz.words.text import printable
+
+Runs = History | Sequence[History]
+Host = Axes | Sequence[Axes] | None
+
+_MOST_FILMSTRIP_UPDATES = 20
+_UNDATED = {".png": {"Software": None}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+
+
+class Look(TypedDict, total=False):
+    """Options of every plot. With `ax`, the figure's size and title are the caller's."""
+
+    theme: str
+    size: SizeLike
+    title: str | None
+    labels: Sequence[str] | None
+
+
+@dataclass(frozen=True)
+class Plot:
+    figure: Figure
+    axes: list[Axes]
+
+    @property
+    def ax(self) -> Axes:
+        return self.axes[0]
+
+    def save(self, path: PathLike) -> "Plot":
+        suffix, content = checked_suffix("plot", path), io.BytesIO()
+        # In memory first: matplotlib's PDF writer hides a failed write behind another error.
+        with default_rc():
+            self.figure.savefig(content, format=suffix[1:], metadata=_UNDATED[suffix])
+        write_bytes(path, content.getvalue())
+        return self
+
+    def _repr_png_(self) -> bytes:
+        with default_rc():
+            self.figure.savefig(png := io.BytesIO(), format="png")
+        return png.getvalue()
+
+
+def _plot(runs: Runs, arrange: Arrange, ax: Host, look: Look, pictures: int = 1) -> Plot:
+    """`pictures` is about how many there are for each run. Many get smaller text."""
+    if unknown := look.keys() - Look.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    histories = as_histories(runs)
+    names, theme = run_names(histories, look.get("labels")), theme_named(look.get("theme", "light"))
+    found = [diagnose(history) for history in histories]
+    if ax is not None:
+        return Plot(*on_axes(arrange, found, names, ax, theme))
+    given = look.get("title")
+    title = title_for(histories, names) if given is None else printable(given)
+    more_room = max(1, 0.55 * (pictures * len(found)) ** 0.5)
+    page = Page.of(pixel_size(look.get("size", "slide")), more_room)
+    return Plot(*on_new_figure(arrange, found, names, title, page, theme))
+
+
+def _plot_panel(
+    runs: Runs, make: Callable[[Setting], Panel], ax: Host, look: Look, updates: Span = None
+) -> Plot:
+    def arrange(setting: Setting) -> list[Cell]:
+        first, last = setting.run.history.span(updates)
+        return [arrangements.alone(make, replace(setting, span=(first - 1, last)))]
+
+    return _plot(runs, arrange, ax, look)
+
+
+def _shared_step(runs: Runs, setting: Setting, update: int | None) -> int:
+    """A step on the clock of the longest run. A run that has ended stays at its end."""
+    if update is None:
+        return setting.run.history.answer_step
+    return min(max(as_histories(runs), key=len).checked_step(update), setting.run.updates)
+
+
+def plot_boundary(
+    runs: Runs,
+    update: int | None = None,
+    ax: Host = None,
+    *,
+    view: View = None,
+    **look: Unpack[Look],
+) -> Plot:
+    """The boundary after `update`: by default the run's answer, and 0 for the start."""
+
+    def arrange(setting: Setting) -> list[Cell]:
+        step = _shared_step(runs, setting, update)
+        return arrangements.boundary(replace(setting, view=view), step)
+
+    return _plot(runs, arrange, ax, look, 2)
+
+
+def plot_filmstrip(
+    runs: Runs,
+    updates: Sequence[int] | None = None,
+    ax: Host = None,
+    *,
+    view: View = None,
+    **look: Unpack[Look],
+) -> Plot:
+    """The boundary after each of `updates`: by default up to eight, from the first to the last."""
+    if updates is None:
+        histories = as_histories(runs)
+        count, most = max(map(len, histories)), 8 if len(histories) == 1 else 4
+        cycle = diagnose(histories[0]).cycle if len(histories) == 1 else None
+        count = min(count, cycle.steps[-1]) if cycle else count
+        spaced = (
+            np.geomspace(1, count, most).round() if count > most else range(count > 0, count + 1)
+        )
+        updates = sorted({int(step) for step in spaced})
+    updates = items("updates", updates)
+    if not 1 <= len(updates) <= _MOST_FILMSTRIP_UPDATES:
+        raise PerceptronVizError(
+            f"A filmstrip shows from 1 to {_MOST_FILMSTRIP_UPDATES} updates, not {len(updates):,}."
+        )
+
+    def arrange(setting: Setting) -> list[Cell]:
+        steps = [_shared_step(runs, setting, update) for update in updates]
+        return arrangements.filmstrip(replace(setting, view=view), steps)
+
+    return _plot(runs, arrange, ax, look, len(updates))
+
+
+def plot_cycle(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
+    """The ring of states, their path in (w1, w2, b), and a small picture of each."""
+    return _plot(runs, arrangements.cycle, ax, look, 6)
+
+
+def plot_weight_norm(
+    runs: Runs, ax: Host = None, *, each: bool = False, updates: Span = None, **look: Unpack[Look]
+) -> Plot:
+    """The length of w, with b. `each` adds the single weights."""
+    return _plot_panel(runs, partial(traces.NormPanel, each=each), ax, look, updates)
+
+
+def plot_errors(runs: Runs, ax: Host = None, *, updates: Span = None, **look: Unpack[Look]) -> Plot:
+    """How many rows are wrong after each update."""
+    return _plot_panel(runs, traces.errors_panel, ax, look, updates)
+
+
+def plot_updates_per_epoch(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
+    """How many updates each epoch made, which is not the number of errors."""
+    return _plot_panel(runs, traces.epochs_panel, ax, look)
+
+
+def plot_envelope(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
+    """The length of (w, b) between the two limits of Novikoff's proof, up to where they meet."""
+    return _plot_panel(runs, traces.EnvelopePanel, ax, look)
+
+
+def plot_margin(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
+    """R, the margin and the separator that has it or, when there is none, the overlapping hulls."""
+    return _plot(runs, arrangements.margin, ax, look, 3)
+
+
+def plot_staircase(
+    runs: Runs, update: int | None = None, ax: Host = None, **look: Unpack[Look]
+) -> Plot:
+    """The errors as the boundary after `update` is turned through a full circle."""
+
+    def arrange(setting: Setting) -> list[Cell]:
+        moment = Moment(_shared_step(runs, setting, update))
+        return [arrangements.alone(traces.staircase_panel, setting, moment)]
+
+    return _plot(runs, arrange, ax, look)

@@ -1,0 +1,1 @@
+"""Pages for a browser. Python works out every number and mark, and the page draws them."""
