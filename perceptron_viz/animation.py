@@ -33,7 +33,8 @@ from perceptron_viz.formats.gif import write_gif
 from perceptron_viz.formats.lossless import write_apng, write_webp
 from perceptron_viz.formats.mp4 import write_mp4
 from perceptron_viz.formats.stream import FrameStream, as_rgb
-from perceptron_viz.learn.history import History, Span, as_histories
+from perceptron_viz.learn.history import History, as_histories
+from perceptron_viz.learn.spans import Span
 from perceptron_viz.picture_options import SizeLike, panel_names, pixel_size
 from perceptron_viz.render.film import Film
 from perceptron_viz.story.names import title_for
@@ -183,6 +184,7 @@ def animate(
     theme: str = "light",
     view: View = None,
     panels: str | Sequence[str] | None = None,
+    story: str = "run",
     answer_first: bool = False,
     labels: Sequence[str] | None = None,
     progress: bool = False,
@@ -199,7 +201,10 @@ def animate(
         loop=bool(loop),
         answer_first=answer_first,
         labels=labels,
+        story=story,
     )
+    if board.story == "lift" and (chosen or view is not None):
+        raise PerceptronVizError("The film of a lift has its own picture: give no panels or view.")
     name = title_for(histories, board.names) if title is None else printable(title)
     # A race's counters already name its runs, and it needs the room.
     shown = "" if title is None and len(histories) > 1 else name

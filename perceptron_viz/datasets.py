@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from perceptron_viz import limits
+from perceptron_viz.data.columns import Names, find_column, split_names
 from perceptron_viz.data.dataset import Dataset
-from perceptron_viz.data.inputs import Names, find_column, make_dataset, split_names
+from perceptron_viz.data.inputs import make_dataset
 from perceptron_viz.errors import (
     PerceptronVizError,
     choice,
@@ -92,6 +93,18 @@ def outlier(size: int = 60, seed: int = 1) -> Dataset:
     return make_dataset(np.vstack([points.round(2), [8.0, 6.0]]), [*y, -1], name="outlier")
 
 
+def circles(gap: float = 0.5, size: int = 80, seed: int = 1) -> Dataset:
+    """A disc of radius 1 inside a ring, `gap` apart. No line splits them, but a circle does."""
+    gap, size = real_number("gap", gap, 0, 4), whole_number("size", size, 2, limits.ROWS)
+    random = np.random.default_rng(whole_number("seed", seed, 0))
+    y, depth = np.resize([1, -1], size), random.random(size)
+    radius = np.where(y > 0, np.sqrt(depth), 1 + gap + 0.6 * depth)
+    angle = random.uniform(0, 2 * np.pi, size)
+    points = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    # Rounded, because sines differ in their last digit from one machine to another.
+    return make_dataset(points.round(3), y, name="circles", class_names=["outer", "inner"])
+
+
 def _two_of(loader: str, name: str, names: Sequence[str], classes: Names | None) -> Dataset:
     bundles = import_extra("sklearn.datasets", "datasets", "Loading iris or digits01")
     bundle = getattr(bundles, loader)()
@@ -135,7 +148,7 @@ def digits01(classes: Names | None = None) -> Dataset:
 
 BY_NAME: dict[str, Callable[..., Dataset]] = {
     make.__name__.rstrip("_"): make
-    for make in (belt, xor, and_, or_, margin, noisy, outlier, textbook, iris, digits01)
+    for make in (belt, xor, and_, or_, margin, noisy, outlier, circles, textbook, iris, digits01)
 }
 
 

@@ -8,7 +8,7 @@ from perceptron_viz.errors import PerceptronVizError, choice, items, real_number
 SIZES = {"slide": (1280, 720), "half": (640, 720), "1080p": (1920, 1080), "square": (1080, 1080)}
 PANELS = (
     "boundary", "distance", "pixels", "sum", "cycle", "lap", "path", "norm", "errors", "epochs",
-    "envelope",
+    "envelope", "weights",
 )  # fmt: skip
 
 SizeLike = str | tuple[int, int]
@@ -30,6 +30,10 @@ def pixel_size(size: SizeLike) -> tuple[int, int]:
 
 def theme_name(theme: str) -> str:
     return choice("theme", theme, ("light", "dark"))
+
+
+def story_name(story: str) -> str:
+    return choice("story", story, ("run", "lift"))
 
 
 def panel_names(panels: object) -> list[str]:

@@ -15,15 +15,17 @@ from perceptron_viz.draw.views import View
 from perceptron_viz.errors import PerceptronVizError, items
 from perceptron_viz.explain.diagnosis import diagnose
 from perceptron_viz.files import PathLike, write_bytes
-from perceptron_viz.learn.history import History, Span, as_histories
+from perceptron_viz.learn.history import History, as_histories
+from perceptron_viz.learn.spans import Span
 from perceptron_viz.panels import traces
 from perceptron_viz.panels.panel import Panel, Setting
+from perceptron_viz.panels.weight_space import WeightSpacePanel
 from perceptron_viz.picture_options import SizeLike, pixel_size
 from perceptron_viz.render import arrangements
 from perceptron_viz.render.layout import Page
 from perceptron_viz.render.stills import Arrange, Cell, on_axes, on_new_figure
 from perceptron_viz.render.vector import default_rc
-from perceptron_viz.story.moments import Moment
+from perceptron_viz.story.moments import Moment, at_answer
 from perceptron_viz.story.names import run_names, title_for
 from perceptron_viz.suffixes import checked_suffix
 from perceptron_viz.words.text import printable
@@ -93,11 +95,11 @@ def _plot_panel(
     return _plot(runs, arrange, ax, look)
 
 
-def _shared_step(runs: Runs, setting: Setting, update: int | None) -> int:
-    """A step on the clock of the longest run. A run that has ended stays at its end."""
+def _shared_moment(runs: Runs, setting: Setting, update: int | None) -> Moment:
+    """The answer, or a step on the clock of the longest run. A run that has ended stays there."""
     if update is None:
-        return setting.run.history.answer_step
-    return min(max(as_histories(runs), key=len).checked_step(update), setting.run.updates)
+        return at_answer(setting.run.history)
+    return Moment(min(max(as_histories(runs), key=len).checked_step(update), setting.run.updates))
 
 
 def plot_boundary(
@@ -111,8 +113,8 @@ def plot_boundary(
     """The boundary after `update`: by default the run's answer, and 0 for the start."""
 
     def arrange(setting: Setting) -> list[Cell]:
-        step = _shared_step(runs, setting, update)
-        return arrangements.boundary(replace(setting, view=view), step)
+        moment = _shared_moment(runs, setting, update)
+        return arrangements.boundary(replace(setting, view=view), moment)
 
     return _plot(runs, arrange, ax, look, 2)
 
@@ -142,7 +144,7 @@ def plot_filmstrip(
         )
 
     def arrange(setting: Setting) -> list[Cell]:
-        steps = [_shared_step(runs, setting, update) for update in updates]
+        steps = [_shared_moment(runs, setting, update).step for update in updates]
         return arrangements.filmstrip(replace(setting, view=view), steps)
 
     return _plot(runs, arrange, ax, look, len(updates))
@@ -160,8 +162,20 @@ def plot_weight_norm(
     return _plot_panel(runs, partial(traces.NormPanel, each=each), ax, look, updates)
 
 
+def plot_weight_space(
+    runs: Runs, update: int | None = None, ax: Host = None, **look: Unpack[Look]
+) -> Plot:
+    """Each row as a half-plane of weights, the region of solutions, and w's walk to `update`."""
+
+    def arrange(setting: Setting) -> list[Cell]:
+        moment = _shared_moment(runs, setting, update)
+        return [arrangements.alone(WeightSpacePanel, setting, moment)]
+
+    return _plot(runs, arrange, ax, look)
+
+
 def plot_errors(runs: Runs, ax: Host = None, *, updates: Span = None, **look: Unpack[Look]) -> Plot:
-    """How many rows are wrong after each update."""
+    """How many rows are wrong after each update, in training and in any test rows."""
     return _plot_panel(runs, traces.errors_panel, ax, look, updates)
 
 
@@ -186,7 +200,7 @@ def plot_staircase(
     """The errors as the boundary after `update` is turned through a full circle."""
 
     def arrange(setting: Setting) -> list[Cell]:
-        moment = Moment(_shared_step(runs, setting, update))
+        moment = Moment(_shared_moment(runs, setting, update).step)
         return [arrangements.alone(traces.staircase_panel, setting, moment)]
 
     return _plot(runs, arrange, ax, look)

@@ -1,61 +1,70 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
+from graphlib import TopologicalSorter
 
 import pytest
 
 import perceptron_viz as pv
 from tests.helpers import ROOT
 
+PACKAGE = ROOT / "perceptron_viz"
+MODULES = {
+    ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path
+    for path in PACKAGE.rglob("*.py")
+    if not path.name.startswith("__")
+}
 # What each part may import. docs/architecture.md draws the same picture.
+SHARED = {"arrays", "errors", "files", "limits", "picture_options", "suffixes", "words"}
+PICTURES = {"data", "learn", "explain", "story", "draw", "panels"}
 ALLOWED = {
-    "base": set(),
-    "words": {"base"},
-    "core": {"base", "words"},
-    "datasets": {"base", "core"},
-    "tables": {"base", "core"},
-    "analysis": {"base", "words", "core"},
-    "story": {"base", "words", "core", "analysis"},
-    "draw": {"base", "words", "core", "matplotlib"},
-    "panels": {"base", "words", "core", "analysis", "story", "draw"},
-    "output": {"base"},
-    "render": {"base", "core", "analysis", "story", "draw", "panels", "output", "matplotlib"},
-    "api": {
-        "base",
-        "words",
-        "core",
-        "analysis",
-        "story",
-        "draw",
-        "panels",
-        "render",
-        "output",
-        "matplotlib",
+    **{name: set() for name in SHARED},
+    "data": set(),
+    "datasets": {"data"},
+    "learn": {"data"},
+    "explain": {"data", "learn"},
+    "story": {"data", "learn", "explain"},
+    "draw": {"data", "matplotlib"},
+    "panels": PICTURES,
+    "formats": set(),
+    **{
+        name: PICTURES | {"formats", "render", "matplotlib"}
+        for name in ("render", "animation", "plots", "web")
     },
-    "gallery": {"base"},  # and the public names of the package itself
-    "cli": {"base", "core", "datasets", "tables", "gallery"},
+    "gallery": set(),  # but the public names of the package itself
+    "cli": {"data", "datasets", "learn", "gallery"},
 }
 
 
 def imported_by(path):
+    """Our modules and matplotlib, wherever they are imported: for types and in functions too."""
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):
+            parent = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             for alias in node.names:
-                dotted = (
-                    f"{node.module}.{alias.name}"
-                    if isinstance(node, ast.ImportFrom)
-                    else alias.name
-                )
-                yield dotted.removeprefix("perceptron_viz.").split(".")[0]
+                dotted = (parent + alias.name).removeprefix("perceptron_viz.")
+                yield from {dotted, dotted.rpartition(".")[0]} & MODULES.keys()
+                if dotted.startswith("matplotlib"):
+                    yield "matplotlib"
 
 
-@pytest.mark.parametrize("part", ALLOWED)
+@pytest.mark.parametrize("part", {name.split(".")[0]: None for name in sorted(MODULES)})
 def test_imports_go_one_way(part):
-    package = ROOT / "perceptron_viz"
-    paths = [*package.glob(f"{part}/*.py"), *package.glob(f"{part}.py")]
-    used = {name for path in paths for name in imported_by(path)} & {*ALLOWED, "matplotlib"}
-    assert paths
-    assert used - {part} <= ALLOWED[part]
+    paths = [path for name, path in MODULES.items() if name.split(".")[0] == part]
+    used = {name.split(".")[0] for path in paths for name in imported_by(path)}
+    assert used - {part} - SHARED <= ALLOWED[part]
+
+
+def test_there_is_no_import_circle():
+    graph = {name: set(imported_by(path)) for name, path in MODULES.items()}
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index("learn.rule") < order.index("learn.history") < order.index("animation")
+
+
+def test_no_two_files_share_a_name():
+    counts = Counter(path.name for path in MODULES.values())
+    assert [name for name, count in counts.items() if count > 1] == []
 
 
 def test_training_loads_nothing_heavy():

@@ -321,7 +321,7 @@ def test_b_is_not_blamed_when_a_line_through_the_origin_would_do():
 
 
 def test_the_frame_table_has_the_words_and_sums_but_no_counter(belt):
-    history = replace(belt, data=replace(belt.data, class_names=("=1+1", "ship")))
+    history = run(replace(belt.data, class_names=("=1+1", "ship")))
     pv.animate(history, "shots", size=(320, 180), frames=150)
     with open("shots/frames.csv", encoding="utf-8") as file:
         table = list(csv.DictReader(file))

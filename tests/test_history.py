@@ -62,14 +62,14 @@ def test_version_1_files_still_open():
 def test_unreadable_run_files_say_why(xor):
     xor.save("good.npz")
     arrays = dict(np.load("good.npz"))
-    header = json.loads(arrays["header"].tobytes()) | {"version": 2}
+    header = json.loads(arrays["header"].tobytes()) | {"version": 3}
     np.savez("newer.npz", **arrays | {"header": np.frombuffer(json.dumps(header).encode(), "u1")})
     np.savez("wrong.npz", **arrays | {"rows": arrays["rows"] + 4})
     np.savez("foreign.npz", a=[1])
     Path("text.npz").write_text("hello")
     Path("cut.npz").write_bytes(Path("good.npz").read_bytes()[:900])
     for name, message in {
-        "newer": "version 2, which is newer",
+        "newer": "version 3, which is newer",
         "wrong": "damaged",
         "foreign": "not a perceptron-viz run",
         "text": "not a perceptron-viz run",

@@ -20,6 +20,7 @@ from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.exposure import expose
 from perceptron_viz.draw.marks import ungrouped
 from perceptron_viz.draw.theme import THEMES
+from perceptron_viz.draw.views import plane_for
 from perceptron_viz.draw.window import Window, split, window_around
 from perceptron_viz.render.vector import add_marks, default_rc, set_up
 from tests.helpers import AWKWARD, decode, psnr, run
@@ -48,7 +49,8 @@ def test_an_exposure_equals_a_count_at_each_pixel(seed):
     window = Window(Box(0, 0, 40, 30), np.array([-2.0, -1.0]), np.array([2.0, 3.0]))
     centres = window.to_data(np.dstack(np.meshgrid(np.arange(40), np.arange(30))) + 0.5)
     counted = (centres @ lines[:, :2].T + lines[:, 2] > 0) @ shares * 4
-    levels = expose(window, lines, shares, (40, 30), np.arange(5, dtype=np.uint32))
+    plane = plane_for(pv.datasets.xor(), None)
+    levels = expose(lines, shares, plane, window, (40, 30), np.arange(5, dtype=np.uint32))
     assert (np.abs(levels - counted) < 0.51).mean() > 0.995
 
 

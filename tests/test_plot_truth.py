@@ -36,7 +36,7 @@ def test_a_long_error_trace_names_its_band_and_keeps_its_extremes():
     ax = pv.plot_errors(history).ax
     band = patch(ax, "errors range")[:, 1]
     assert (band.min(), band.max()) == pytest.approx((history.errors.min(), history.errors.max()))
-    assert {"average", "band: lowest to highest"} <= {text.get_text() for text in ax.texts}
+    assert {"smoothed", "band: lowest to highest"} <= {text.get_text() for text in ax.texts}
 
 
 def test_the_envelopes_hold_the_run_and_meet_in_the_picture(belt):

@@ -76,7 +76,8 @@ def test_every_key_in_the_code_is_in_the_catalogue_and_users_text_stays_text():
     sections = "|".join({key.split(".")[0] for key in catalogue()})
     used = set(re.findall(rf'"((?:{sections})\.[a-z_.]+)"', source))
     assert len(used) > 100
-    assert used - catalogue().keys() == set()
+    groups = {key.rpartition(".")[0] for key in catalogue()}
+    assert used - catalogue().keys() - groups == set()
     said = message("mistake.wrong_side", point="{x}", own="a-1", other=-1.5)
     assert say(said, typeset=True) == "{x} (a-1) is on the −1.5 side."
     assert [str(message("count.update", count=n)) for n in (1, 1200)] == [

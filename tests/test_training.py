@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Perceptron
 
 import perceptron_viz as pv
-from perceptron_viz.learn import rule, training
+from perceptron_viz.arrays import ShortVector
+from perceptron_viz.learn import rule
 from tests.helpers import is_wrong, run, small_problems, textbook_loop
 
 TIES = st.sampled_from(["mistake", "positive", "negative"])
@@ -64,7 +65,11 @@ def test_agrees_with_scikit_learn(shape):
 @given(st.integers(0, 1000), st.integers(1, 200))
 def test_lists_and_arrays_score_alike(seed, length):
     w, x = np.random.default_rng(seed).normal(size=(2, length))
-    assert rule.score(w.tolist(), x.tolist()) == rule.score(w, x) == rule.score(w, x[None])[0]
+    assert (
+        rule.score(ShortVector(w.tolist()), x.tolist())
+        == rule.score(w, x)
+        == rule.score(w, x[None])[0]
+    )
 
 
 @given(small_problems(), st.sampled_from(["shuffle", "random"]), st.sampled_from([1e-3, 0.1, 7]))
@@ -130,14 +135,14 @@ def test_the_default_budget_ends_a_run_that_never_settles():
 
 
 def test_ctrl_c_keeps_the_history_so_far(monkeypatch, belt):
-    calls = itertools.count()
+    calls, update = itertools.count(), rule.update
 
-    def interrupted(weights, push):
-        if next(calls) == 500:
+    def interrupted(w, x, y, eta):
+        if isinstance(w, list) and next(calls) == 500:
             raise KeyboardInterrupt
-        rule.update(weights, push)
+        update(w, x, y, eta)
 
-    monkeypatch.setattr(training, "update", interrupted)
+    monkeypatch.setattr(rule, "update", interrupted)
     history = run(BELT)
     assert history.stop_reason == "interrupted"
     assert np.array_equal(history["w"], belt["w"][:500])

@@ -144,19 +144,19 @@ def test_the_tied_row_scores_zero_in_fractions(belt):
 
 def test_the_pocket_is_on_the_clock(monkeypatch):
     """On a clock that counts the scores worked out, nothing is left for after the limit."""
-    from perceptron_viz.learn.rule import Rule
+    from perceptron_viz.learn.judge import Judge
 
-    scored, count_wrong = [0], Rule.count_wrong
+    scored, count_wrong = [0], Judge.count_wrong
 
     def counting(rule, states):
         scored[0] += len(states)
         return count_wrong(rule, states)
 
-    monkeypatch.setattr(Rule, "count_wrong", counting)
+    monkeypatch.setattr(Judge, "count_wrong", counting)
     monkeypatch.setattr(time, "monotonic", lambda: scored[0] / 1000)
     data = pv.datasets.noisy(size=20_000)
     history = run(data, pocket=True, time_limit=2, max_epochs=5)
-    assert (history.stop_reason, history.answer_step >= 0) == ("time_limit", True)
+    assert (history.stop_reason, history.answer.step >= 0) == ("time_limit", True)
     assert scored[0] < 3000
     assert np.array_equal(history.errors, run(data, max_updates=len(history)).errors)
 

@@ -14,13 +14,12 @@ from perceptron_viz.cli.next_command import next_command
 from perceptron_viz.cli.options import (
     checked_by,
     given,
-    histories,
     numbers,
-    out_path,
     shared,
     suffix_for,
 )
 from perceptron_viz.cli.overwrites import refuse_overwrites
+from perceptron_viz.cli.runs import histories, out_path
 from perceptron_viz.cli.trace_formats import FORMATS
 from perceptron_viz.errors import PerceptronVizError, choice
 from perceptron_viz.files import as_path, replacing_file
@@ -30,6 +29,7 @@ from perceptron_viz.picture_options import (
     hold_seconds,
     panel_names,
     playing_speed,
+    story_name,
 )
 from perceptron_viz.suffixes import checked_suffix
 from perceptron_viz.words.text import counted, printable
@@ -44,6 +44,7 @@ PLOTS = {
     "epochs": ("plot_updates_per_epoch", []),
     "cycle": ("plot_cycle", []),
     "margin": ("plot_margin", []),
+    "weights": ("plot_weight_space", ["update"]),
     "staircase": ("plot_staircase", ["update"]),
 }
 _ROWS_ON_A_TERMINAL = 40
@@ -90,15 +91,21 @@ def _wrote(path: str | Path, details: str = "") -> None:
     help=f"The main picture, then up to three more, from: {', '.join(PANELS)}.",
 )
 @click.option(
+    "--story",
+    metavar="run|lift",
+    callback=checked_by(story_name),
+    help="lift: the points rise into a third dimension, and a plane cuts them. Default: run.",
+)
+@click.option(
     "--answer-first", is_flag=True, help="Open on the answer, for slides that are printed."
 )
 @shared("compare", "updates", "size", "theme", "title", "view")
 def animate(**options: Any) -> None:
     """Animate the boundary as it learns."""
     runs = histories(options)
-    path = out_path(options, runs, ".gif")
+    path = out_path(options, runs, "-lift.gif" if options["story"] == "lift" else ".gif")
     names = ["frames", "speed", "hold", "loop", "updates", "size", "theme", "title", "view"]
-    names += ["panels", "answer_first"]
+    names += ["panels", "story", "answer_first"]
     made = pv.animate(runs, path, progress=True, **given(options, names))
     click.echo("\n\n".join(run.summary for run in made.storyboard.runs))
     suffix, shape = checked_suffix("film", path), f"{made.size[0]}x{made.size[1]}"
@@ -113,10 +120,12 @@ def animate(**options: Any) -> None:
             click.echo(f"In Beamer: {made.beamer_line()}")
         except PerceptronVizError as error:
             click.echo(f"Note: {printable(error)}", err=True)
-    found = made.storyboard.runs[0]
+    found, lift = made.storyboard.runs[0], runs[0].data.lift
     if len(runs) == 1 and found.rescalings and not given(options, ["run", "scale"]):
         best = found.rescalings[-1].scaling
         suggestion = next_command("animate", options, "--compare", f"raw,{best}")
+    elif len(runs) == 1 and lift and lift.features == 2 and made.storyboard.story == "run":
+        suggestion = next_command("animate", options, "--story", "lift")
     else:
         suggestion = next_command("inspect", options)
     if suggestion:
@@ -128,13 +137,19 @@ def animate(**options: Any) -> None:
 @click.option(
     "--out", metavar="PATH", callback=suffix_for("plot"), help="A .png, .svg or .pdf file."
 )
-@click.option("--update", type=int, help="boundary, staircase: the state after this update.")
+@click.option(
+    "--update", type=int, help="boundary, weights, staircase: the state after this update."
+)
 @click.option("--at", metavar="1,5,20", callback=numbers, help="filmstrip: these updates.")
 @click.option("--each", is_flag=True, default=None, help="weight-norm: also draw each weight.")
 @shared("compare", "updates", "size", "theme", "title", "view")
 def plot(kind: str, **options: Any) -> None:
     """Draw one static plot."""
-    kind = choice("plot", {"norm": "weight-norm"}.get(kind, kind.replace("_", "-")), PLOTS)
+    kind = choice(
+        "plot",
+        {"norm": "weight-norm", "weight-space": "weights"}.get(kind, kind.replace("_", "-")),
+        PLOTS,
+    )
     function, own = PLOTS[kind]
     for name in given(options, {name for _, names in PLOTS.values() for name in names} - set(own)):
         raise PerceptronVizError(f"The {kind} plot does not take --{name}.")

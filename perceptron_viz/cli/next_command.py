@@ -16,7 +16,7 @@ _NAME = "perceptron-viz"
 
 def next_command(subcommand: str, options: Options, *more: str) -> str | None:
     """`subcommand` on the same run, or None if no command could repeat that run."""
-    if options["data"] is not None and not as_path(options["data"]).is_file():
+    if not all(as_path(path).is_file() for path in given(options, ["data", "test"]).values()):
         return None  # a pipe can be read only once
     words = [*_program(), subcommand]
     for name, value in given(options, RUN_OPTIONS).items():

@@ -1,23 +1,18 @@
-"""The options that subcommands share, declared once, and the runs that they describe."""
+"""The options that subcommands share, declared once."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from perceptron_viz import datasets
-from perceptron_viz.cli.overwrites import refuse_overwrites
-from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.data.lifts import LIFTS
 from perceptron_viz.data.outliers import METHODS
 from perceptron_viz.data.scaling import SCALINGS
-from perceptron_viz.errors import PerceptronVizError, choice
-from perceptron_viz.learn.history import History, parse_span
-from perceptron_viz.learn.settings import ORDERS, TIES, Settings
-from perceptron_viz.learn.training import train
+from perceptron_viz.learn.settings import ORDERS, TIES
+from perceptron_viz.learn.spans import parse_span
 from perceptron_viz.picture_options import pixel_size, theme_name
 from perceptron_viz.suffixes import checked_suffix
-from perceptron_viz.words.text import listed, printable
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -51,7 +46,7 @@ def _one_of(names: Any) -> str:
     return "|".join(names)
 
 
-_SOURCES: Options = {
+SOURCES: Options = {
     "dataset": {"metavar": "NAME", "help": f"Built-in data: {', '.join(datasets.BY_NAME)}."},
     "data": {
         "metavar": "FILE",
@@ -59,17 +54,17 @@ _SOURCES: Options = {
     },
     "run": {"metavar": "FILE.npz", "help": "A saved run, in place of data and training."},
 }
-_GENERATED: Options = {
-    "gap": {"type": float, "help": "margin, noisy: the empty band between the classes."},
-    "samples": {"type": int, "help": "margin, noisy, outlier: the number of rows."},
+GENERATED: Options = {
+    "gap": {"type": float, "help": "margin, noisy, circles: the empty band between the classes."},
+    "samples": {"type": int, "help": "margin, noisy, outlier, circles: the number of rows."},
     "flip": {"type": float, "help": "noisy: the share of labels reversed."},
-    "data_seed": {"type": int, "help": "margin, noisy, outlier: the seed of the data."},
+    "data_seed": {"type": int, "help": "margin, noisy, outlier, circles: the seed of the data."},
 }
-_CHOICE: Options = {
+CHOICE: Options = {
     "features": {"metavar": "A,B", "help": "The feature columns. Default: those with numbers."},
     "classes": {"metavar": "NEG,POS", "help": "The two labels to keep, as -1 and +1."},
 }
-_TABLE: Options = {
+TABLE: Options = {
     "label": {"metavar": "COL", "help": "The label column, by name or from 0. Default: the last."},
     "ignore": {"metavar": "A,B", "help": "Columns to leave out."},
     "one_hot": {
@@ -87,11 +82,16 @@ _TABLE: Options = {
     "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
     "arrays": {"metavar": "X,Y", "help": "The features and the labels in a .mat or .npz file."},
 }
+FORMAT = ("header", "delimiter", "decimal", "encoding", "sheet", "arrays")
 _PREPARATION: Options = {
     "scale": {"metavar": _one_of(SCALINGS), "help": "Scale the features. Default: raw."},
     "outliers": {"metavar": _one_of(METHODS), "help": "Remove outliers before training."},
+    "lift": {"metavar": _one_of(LIFTS), "help": "Add products of the features, after scaling."},
+    "test": {"metavar": "FILE", "help": "A table of held-out rows, to test the answer on."},
+    "test_share": {"type": float, "metavar": "0.25", "help": "Hold out this share, at random."},
+    "test_seed": {"type": int, "help": "The seed of that split. Default: 0."},
 }
-_TRAINING: Options = {
+TRAINING: Options = {
     "eta": {"type": float, "help": "The learning rate. Default: 1."},
     "order": {"metavar": _one_of(ORDERS), "help": "How rows are visited. Default: cyclic."},
     "ties": {"metavar": _one_of(TIES), "help": "What a score of 0 is. Default: mistake."},
@@ -103,6 +103,9 @@ _TRAINING: Options = {
     "initial_b": {"type": float, "help": "The starting bias."},
     "seed": {"type": int, "help": "The seed of the shuffle and random orders. Default: 0."},
     "pocket": {"is_flag": True, "help": "Keep the weights with the fewest errors."},
+    "averaged": {"is_flag": True, "help": "Answer with the mean of the weights over all visits."},
+    "bias": {"help": "With --no-bias the line goes through the origin."},
+    "update_margin": {"type": float, "metavar": "M", "help": "Update while y * score <= M."},
     "exact": {"is_flag": True, "help": "Use decimals as typed, with no rounding."},
 }
 _OTHERS: Options = {
@@ -127,7 +130,8 @@ _OTHERS: Options = {
     "title": {"help": "Replace the title."},
     "view": {"metavar": "distance|pca|A,B", "help": "How to show more than two features."},
 }
-RUN_OPTIONS = {**_SOURCES, **_GENERATED, **_CHOICE, **_TABLE, **_PREPARATION, **_TRAINING}
+INPUT_FILES = ("data", "run", "test")
+RUN_OPTIONS = {**SOURCES, **GENERATED, **CHOICE, **TABLE, **_PREPARATION, **TRAINING}
 
 
 def flag(name: str) -> str:
@@ -140,7 +144,7 @@ def shared(*extras: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         declared = RUN_OPTIONS | {n: _OTHERS[n] for n in ("list_left_out", "save_run", *extras)}
         for name, details in reversed(declared.items()):
-            spelled = "--header/--no-header" if name == "header" else flag(name)
+            spelled = f"--{name}/--no-{name}" if name in ("header", "bias") else flag(name)
             command = click.option(spelled, name, default=None, **details)(command)
         return command
 
@@ -149,83 +153,3 @@ def shared(*extras: str) -> Callable[[Command], Command]:
 
 def given(options: Options, names: Any) -> Options:
     return {name: options[name] for name in names if options.get(name) is not None}
-
-
-def _refuse(options: Options, names: Any, why: str) -> None:
-    if unused := [flag(name) for name in given(options, names)]:
-        raise PerceptronVizError(f"{listed(unused)} cannot be used {why}.")
-
-
-def histories(options: Options) -> list[History]:
-    """Load or train the runs that the options describe."""
-    if len(given(options, _SOURCES)) != 1:
-        raise PerceptronVizError("Give one of --dataset NAME, --data FILE or --run FILE.npz.")
-    refuse_overwrites(given(options, ["data", "run"]), given(options, ["out", "save_run"]))
-    if options.get("compare") is not None:
-        _refuse(options, ["scale", "run", "save_run"], "with --compare")
-    if options["run"] is not None:
-        _refuse(
-            options, RUN_OPTIONS.keys() - _SOURCES.keys(), "with --run, which is already trained"
-        )
-        runs = [History.load(options["run"])]
-        _tell(runs[0].data, options)
-    else:
-        settings, scalings = Settings(**given(options, _TRAINING)), _scalings(options)
-        data = _dataset(options)
-        if options["outliers"] is not None:
-            data = data.without_outliers(options["outliers"])
-        _tell(data, options)
-        runs = [train(data.scaled(name), settings, keep_if_interrupted=True) for name in scalings]
-    if options["save_run"] is not None:
-        runs[0].save(options["save_run"])
-        click.echo(f"Saved the run to {printable(options['save_run'])}.", err=True)
-    return runs
-
-
-def _tell(data: Dataset, options: Options) -> None:
-    for note in data.notes:
-        click.echo(note, err=True)
-    if options["list_left_out"]:
-        reasons = {**data.left_out, "an outlier": data.removed_ids.tolist()}
-        entries = sorted((row, why) for why, rows in reasons.items() for row in rows)
-        lines = [f"{data.row_word} {row}: {why}" for row, why in entries]
-        click.echo("\n".join(lines) or "Nothing was left out.", err=True)
-
-
-def _scalings(options: Options) -> list[str]:
-    if options.get("compare") is None:
-        return [choice("scaling", options["scale"] or "raw", SCALINGS)]
-    names = [choice("scaling", name, SCALINGS) for name in options["compare"].split(",")]
-    if not 2 <= len(names) == len(set(names)):
-        raise PerceptronVizError("--compare takes two to four different scalings: raw,centred.")
-    return names
-
-
-def _dataset(options: Options) -> Dataset:
-    if options["data"] is not None:
-        _refuse(options, _GENERATED, "with --data")
-        from perceptron_viz.data.tables.load import load_table
-
-        chosen = given(options, _CHOICE | _TABLE)
-        if chosen.get("one_hot") == "":
-            chosen["one_hot"] = True
-        return load_table(options["data"], **chosen)
-    _refuse(options, _TABLE, "with --dataset, only with --data")
-    if options["seed"] is not None and not Settings(**given(options, ["order"])).shuffles:
-        click.echo(
-            "Note: --seed only affects a random order. --data-seed draws other data.", err=True
-        )
-    renamed = {"samples": "size", "data_seed": "seed"}
-    shape = {renamed.get(name, name): value for name, value in given(options, _GENERATED).items()}
-    return datasets.load(options["dataset"], **given(options, _CHOICE), **shape)
-
-
-def out_path(options: Options, runs: list[History], ending: str) -> str:
-    """--out, or a name under out/ that says what is in the file."""
-    if options["out"] is not None:
-        return str(options["out"])
-    name = "".join(c if c.isalnum() or c in "-_" else "-" for c in runs[0].data.name.lower())
-    scalings = [run.data.scaling for run in runs if len(runs) > 1 or run.data.scalings]
-    path = str(Path("out", "-".join([name[:60], *scalings]) + ending))
-    refuse_overwrites(given(options, ["data", "run"]), {"out": path})
-    return path

@@ -11,6 +11,7 @@ from perceptron_viz.learn.updates import Update, Updates
 from perceptron_viz.words.text import aligned, number, spreadsheet_text, vector
 
 _PAGE = 500
+_FEW_ROWS = 8
 
 
 def _record(update: Update, row_word: str) -> dict[str, Any]:
@@ -33,6 +34,7 @@ def _record(update: Update, row_word: str) -> dict[str, Any]:
         "errors": update.errors,
         "fixed": update.source_rows(update.fixed),
         "broke": update.source_rows(update.broke),
+        "alpha": update.alpha,
     }
 
 
@@ -58,20 +60,34 @@ def as_csv(updates: Updates) -> Iterator[str]:
         yield text.getvalue()
 
 
+def _running_counts(updates: Updates) -> Iterator[list[int]]:
+    counts = updates.history.alpha(updates[0].step - 1).tolist()
+    for row in updates["misclassified_idx"]:
+        counts[row] += 1
+        yield counts
+
+
 def as_table(updates: Updates) -> Iterator[str]:
     word = updates.history.data.row_word
     heading = ["update", "epoch", word, "label", "score before", "change in (w, b)", "w", "b",
-               "score after", "errors", "fixed", "broke"]  # fmt: skip
+               "score after", "errors", "fixed", "broke", "alpha"]  # fmt: skip
 
     def some(rows: list[int]) -> str:
         return " ".join(map(str, rows[:4])) + f" +{len(rows) - 4}" * (len(rows) > 4) or "-"
 
+    def alpha(update: Update) -> str:
+        """Every row's count, or with many rows that of the update's own."""
+        if len(updates.history.data) > _FEW_ROWS:
+            return str(update.alpha)
+        return f"({', '.join(map(str, next(counts)))})"
+
+    counts = _running_counts(updates)
     rows = (
         [
             str(u.step), str(u.epoch), str(u.source_row), u.label, number(u.score_before),
             vector([*u.w_change.tolist(), u.b_change], most=4), vector(u.w.tolist(), most=4),
             number(u.b), number(u.score_after), str(u.errors),
-            some(u.source_rows(u.fixed)), some(u.source_rows(u.broke)),
+            some(u.source_rows(u.fixed)), some(u.source_rows(u.broke)), alpha(u),
         ]
         for u in updates
     )  # fmt: skip

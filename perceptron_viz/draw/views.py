@@ -7,15 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_viz.arrays import Floats, spread_sample
+from perceptron_viz.data.columns import find_column
 from perceptron_viz.data.dataset import Dataset
-from perceptron_viz.data.inputs import find_column
 from perceptron_viz.errors import PerceptronVizError, choice, items
 from perceptron_viz.words.messages import message
 
 View = str | Sequence[str | int] | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plane:
     """The plane through `anchor` along the two rows of `basis`."""
 
@@ -23,10 +23,11 @@ class Plane:
     basis: Floats
     anchor: Floats
     labels: tuple[str, str]
+    is_curved: bool = False  # the two features of a lift: every row is here, and boundaries bend
 
     @property
     def is_projection(self) -> bool:
-        return self.data.features > 2
+        return self.data.features > 2 and not self.is_curved
 
     def project(self, points: Floats) -> Floats:
         return (points - self.anchor) @ self.basis.T
@@ -45,12 +46,26 @@ class Plane:
     @property
     def holds_origin(self) -> bool:
         """Whether this is the data's own space, in which w can be drawn as an arrow."""
-        return not self.is_projection and not self.anchor.any()
+        return self.data.features <= 2 and not self.anchor.any()
 
     def lines(self, weights: Floats) -> Floats:
         """Where each boundary cuts the plane, as (a, b, c) with ax + by + c = 0."""
         w, b = weights[:, :-1], weights[:, -1]
         return np.column_stack([w @ self.basis.T, w @ self.anchor + b])
+
+    def rows_at(self, spots: Floats) -> Floats:
+        """The features, and then a 1, of a row that lay on each of these spots."""
+        data, ones = self.data, np.ones((*spots.shape[:-1], 1))
+        if self.is_curved and data.lift:
+            lifted = data.lift.apply(spots * data.scale[:2] + data.offset[:2])
+            return np.concatenate([(lifted - data.offset) / data.scale, ones], axis=-1)
+        return np.concatenate([spots @ self.basis + self.anchor, ones], axis=-1)
+
+    def scores(self, weights: Floats, spots: Floats) -> Floats:
+        if self.is_curved:
+            return np.asarray(self.rows_at(spots) @ weights)
+        line = self.lines(weights[None])[0]
+        return np.asarray(spots @ line[:2] + line[2])
 
 
 def principal_plane(data: Dataset) -> Plane:
@@ -70,6 +85,9 @@ def plane_for(data: Dataset, view: View) -> Plane | None:
         view = view.split(",") if "," in view else choice("view", view, ("auto", "distance", "pca"))
     elif view is not None:
         view = items("view", view)
+    if view in (None, "auto") and data.lift and data.lift.features == 2:
+        first, second = data.feature_names[:2]
+        return Plane(data, np.eye(2, data.features), np.zeros(data.features), (first, second), True)
     if view == "distance" or (view in (None, "auto") and data.features > 2):
         return None
     if view == "pca":

@@ -1,24 +1,23 @@
 """What to do about a run. Each piece rests on a measurement, usually a trial run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from perceptron_viz import limits
 from perceptron_viz.arrays import spread_sample
 from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.explain import remedies
+from perceptron_viz.explain.findings import Findings
+from perceptron_viz.explain.separability import decide
 from perceptron_viz.explain.suspects import suspect_rows
+from perceptron_viz.explain.trials import TRIAL_CELLS, trial_of
 from perceptron_viz.learn.history import History
 from perceptron_viz.learn.training import train
 from perceptron_viz.words.messages import Message, joined, message
 
-if TYPE_CHECKING:
-    from perceptron_viz.explain.diagnosis import Diagnosis
-
 _SLOW_UPDATES = 30
-_TRIAL_CELLS = 200_000_000
 _SMALL_DATA_CELLS = 50_000
 
 
@@ -42,38 +41,40 @@ class Rescaling(Advice):
     updates: int  # that a trial took with it
 
 
-def advise(found: "Diagnosis") -> Iterator[Advice]:
+def advise(found: Findings, scalings: Sequence[Rescaling]) -> Iterator[Advice]:
     history = found.history
     if found.separable is False:
-        yield from _contradictions(history.data)
-        yield from _heavy_rows(history)
-        yield from _pocket(history)
+        yield from _when_no_line_exists(history)
     elif _is_slow(found) and found.separable:
-        yield from found.rescalings or _narrow_margin(found)
-        if found.verdict == "unfinished" and history.logged is None:
+        yield from scalings or _narrow_margin(found)
+        if found.verdict == "unfinished" and not history.is_imported:
             yield _more_time(found)
     yield from _left_out(found)
     yield from _rounding(history)
 
 
-def _is_slow(found: "Diagnosis") -> bool:
+def _when_no_line_exists(history: History) -> Iterator[Advice]:
+    with_bias = None if history.settings.bias else decide(history.data).separable
+    if with_bias:
+        yield Advice("needs_bias", remedies.with_a_bias(history))
+        return
+    contradictions = list(_contradictions(history.data))
+    yield from contradictions
+    yield from _heavy_rows(history)
+    if history.settings.bias:
+        hopeless = message("advice.no_line")
+    else:
+        hopeless = message("advice.no_rate" if with_bias is None else "advice.not_even_with_bias")
+    yield Advice("no_line", joined(hopeless, _pocket_gain(history)))
+    if not contradictions and (lifts := remedies.with_lifts(history)):
+        yield Advice("lift", lifts)
+
+
+def _is_slow(found: Findings) -> bool:
     return found.verdict != "converged" or found.updates >= _SLOW_UPDATES
 
 
-def _trial(history: History, data: Dataset) -> History:
-    """The same settings on `data`, with a budget in proportion to the run itself."""
-    settings = replace(
-        history.settings,
-        max_updates=limits.DEFAULT_UPDATES,
-        max_epochs=max(min(history.epochs, limits.DEFAULT_UPDATES), _TRIAL_CELLS // data.X.size, 5),
-        pocket=False,
-        patience=None,
-        time_limit=None,
-    )
-    return train(data, settings)
-
-
-def rescalings(found: "Diagnosis") -> Iterator[Rescaling]:
+def rescalings(found: Findings) -> Iterator[Rescaling]:
     """The scalings that at least halve the updates."""
     if found.verdict not in ("converged", "unfinished") or not _is_slow(found):
         return
@@ -86,13 +87,14 @@ def rescalings(found: "Diagnosis") -> Iterator[Rescaling]:
     spread = np.linalg.norm(spreads)
     suspects = []
     if distance > spread:
-        cause = message("advice.far", distance=distance, spread=spread)
+        key = "advice.far" if history.settings.bias else "advice.far_with_no_bias"
+        cause = message(key, distance=distance, spread=spread)
         suspects.append(("far_from_origin", "centred", cause))
     if spreads[wide] > 5 * spreads[narrow]:
         names, ratio = data.feature_names, spreads[wide] / spreads[narrow]
         cause = message("advice.uneven", wide=names[wide], narrow=names[narrow], ratio=ratio)
         suspects.append(("uneven_scales", "standardised", cause))
-    elif not 0.1 < spread < 100:
+    elif history.settings.bias and not 0.1 < spread < 100:
         cause = message("advice.unlike_b", spread=spread)
         suspects.append(("uneven_scales", "standardised", cause))
 
@@ -100,7 +102,7 @@ def rescalings(found: "Diagnosis") -> Iterator[Rescaling]:
     for kind, scaling, cause in suspects:
         if to_beat < _SLOW_UPDATES:
             return
-        trial = _trial(history, data.unscaled().scaled(scaling))
+        trial = trial_of(history, data.rescaled(scaling))
         if trial.converged and 2 * len(trial) <= to_beat:
             to_beat = len(trial)
             key = "advice.scaled_instead" if finished else "advice.scaled_unfinished"
@@ -117,7 +119,7 @@ def rescalings(found: "Diagnosis") -> Iterator[Rescaling]:
 def _conditions(history: History, trial: History) -> Iterator[Message]:
     """What else must change for a run to go as the trial did."""
     settings = history.settings
-    if history.data.scalings:
+    if history.data.is_scaled:
         yield message("advice.in_place", scaling=history.data.scaling)
     too_many_epochs = trial.epochs > (settings.max_epochs or trial.epochs)
     too_many_updates = len(trial) > (settings.max_updates or len(trial))
@@ -125,7 +127,7 @@ def _conditions(history: History, trial: History) -> Iterator[Message]:
         yield message("advice.lift_budget", epochs=trial.epochs)
 
 
-def _narrow_margin(found: "Diagnosis") -> Iterator[Advice]:
+def _narrow_margin(found: Findings) -> Iterator[Advice]:
     widest = found.widest
     if widest and widest.gamma < 0.01 * found.radius:
         rows = found.history.data.name_rows(widest.closest_rows)
@@ -135,16 +137,7 @@ def _narrow_margin(found: "Diagnosis") -> Iterator[Advice]:
         yield Advice("narrow_margin", finding, tuple(widest.closest_rows.tolist()))
 
 
-def run_on(history: History) -> History | None:
-    if history.logged is not None or history.stop_reason == "default_budget":
-        return None
-    if len(history) >= limits.DEFAULT_UPDATES:
-        return None
-    trial = _trial(history, history.data)
-    return trial if trial.converged else None
-
-
-def _more_time(found: "Diagnosis") -> Advice:
+def _more_time(found: Findings) -> Advice:
     if trial := found.continued:
         finding = message("advice.left_to_run", updates=len(trial), epochs=trial.epochs)
     elif found.updates_needed:
@@ -154,7 +147,7 @@ def _more_time(found: "Diagnosis") -> Advice:
     return Advice("more_time", finding)
 
 
-def _left_out(found: "Diagnosis") -> Iterator[Advice]:
+def _left_out(found: Findings) -> Iterator[Advice]:
     """More columns can only help to separate the classes, and more rows can only hinder."""
     data = found.history.data
     absent = data.incomplete_rows + len(data.removed)
@@ -185,22 +178,22 @@ def _heavy_rows(history: History) -> Iterator[Advice]:
         yield Advice("heavy_rows", finding, tuple(rows.tolist()))
 
 
-def _pocket(history: History) -> Iterator[Advice]:
-    gain = None
-    if not history.settings.pocket and len(history) * history.data.X.size <= _TRIAL_CELLS:
-        step = history.best_step()
-        best, last = history.errors[step], history.errors[-1]
-        if best < last:
-            gain = message("advice.pocket", step=step, best=best, last=last)
-    yield Advice("no_line", joined(message("advice.no_line"), gain))
+def _pocket_gain(history: History) -> Message | None:
+    if history.answer.kind != "last" or len(history) * history.data.X.size > TRIAL_CELLS:
+        return None
+    step = history.best_step()
+    best, last = history.errors[step], history.errors[-1]
+    return message("advice.pocket", step=step, best=best, last=last) if best < last else None
 
 
 def _rounding(history: History) -> Iterator[Advice]:
     data, settings = history.data, history.settings
     steps = min(len(history), limits.DEFAULT_UPDATES // 2)
-    if settings.exact or history.logged is not None or not steps:
+    if settings.exact or history.is_imported or not steps:
         return
-    if data.X.size > _SMALL_DATA_CELLS or not _has_close_call(history, steps):
+    if data.X.size > _SMALL_DATA_CELLS:
+        return
+    if not history.has_close_call(min(steps, TRIAL_CELLS // 10 // len(data))):
         return
     budget = {"max_updates": steps, "max_epochs": None, "patience": None, "time_limit": None}
     exact = train(data, replace(settings, exact=True, **budget))  # type: ignore[arg-type]
@@ -209,22 +202,9 @@ def _rounding(history: History) -> Iterator[Advice]:
         step = int(differs.argmax()) if differs.any() else len(exact)
         # Of the two rows chosen next, the tied one is right in one arithmetic, wrong in the other.
         chosen = np.union1d(history.rows[step : step + 1], exact.rows[step : step + 1])
-        verdicts = [run.rule.wrong(run.states([step]), chosen)[0] for run in (history, exact)]
+        verdicts = [run.due(run.states([step]))[0, chosen] for run in (history, exact)]
         tied = chosen[[(verdicts[0] != verdicts[1]).argmax()]]
-        by_hand, rounded = (
-            run.rule.scores(run.states([step]), tied)[0] for run in (exact, history)
-        )
+        by_hand, rounded = (run.scores(run.states([step]), tied)[0] for run in (exact, history))
         scores = {"by_hand": by_hand, "rounded": rounded}
         finding = message("advice.rounding", step=step + 1, row=data.name_rows(tied), **scores)
         yield Advice("rounding", finding, (int(tied[0]),))
-
-
-def _has_close_call(history: History, steps: int) -> bool:
-    """Whether any score was near enough to zero for accumulated rounding to matter."""
-    rule, batch = history.rule, max(1, 200_000 // len(history.data))
-    for first in range(1, min(steps, _TRIAL_CELLS // 10 // len(history.data)) + 1, batch):
-        states = history.states_between(first, min(first + batch - 1, steps))
-        doubt = np.maximum(rule.doubt(states), rule.doubt(rule.rows[0])) * steps**0.5
-        if (np.abs(states @ rule.rows.T) <= doubt[:, None]).any():
-            return True
-    return False

@@ -32,20 +32,22 @@ class Audit:
 def audit(history: History) -> Audit:
     """Find the first update that breaks the rule. Any order of rows and any eta are allowed."""
     history = as_history(history)
-    rule, eta = history.rule, history.settings.eta
+    eta = history.settings.eta
     faulty: list[int] = []
-    if history.logged is not None:
-        before, after = history.logged[:-1], history.logged[1:]
-        signed = rule.rows[history.rows]
+    if history.is_imported:
+        logged = history.states_between(0, len(history))
+        before, after, signed = logged[:-1], logged[1:], history.signed_rows[history.rows]
         doubt = _PRECISION * 0.1 * np.abs(before * signed).sum(axis=1)
         was_right = (before * signed).sum(axis=1) > doubt
-        fits = _close(after - before, eta * signed, _tolerance(before, after)).all(axis=1)
+        fits = _close(
+            after - before, history.corrections(history.rows), _tolerance(before, after)
+        ).all(axis=1)
         faulty = np.flatnonzero(was_right | ~fits).tolist()
     if not faulty:
         return Audit(True, message("audit.holds", updates=len(history), eta=eta))
 
     update, cause = history[faulty[0]], _cause(history, faulty[0])
-    due = eta * rule.rows[update.misclassified_idx]
+    due = history.corrections(history.rows[faulty[:1]])[0]
     row = history.data.name_rows([update.misclassified_idx])
     if cause == "correct_row":
         detail = message("audit.was_right", row=row, score=update.score_before, y=f"{update.y:+d}")
@@ -78,7 +80,7 @@ def _cause(history: History, position: int) -> str:
         states[position], states[position + 1]
     )  # fmt: skip
     row = history.rows[position]
-    due, x = history.settings.eta * history.rule.rows[row], history.data.X[row]
+    due, x = history.corrections(np.array([row]))[0], history.data.X[row]
     negatives = history.data.y[history.rows] < 0
     negatives_do_nothing = not np.diff(states, axis=0)[negatives].any()
 

@@ -7,7 +7,7 @@ import numpy as np
 from perceptron_viz.arrays import spread_sample
 from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.explain.diagnosis import Diagnosis
-from perceptron_viz.explain.report import boundary_word
+from perceptron_viz.explain.report import allowed_word, boundary_word
 from perceptron_viz.words.messages import Message, joined, message
 
 _SLOW_UPDATES = 100
@@ -20,6 +20,11 @@ def is_far_from_origin(data: Dataset) -> bool:
     low, high = data.X.min(axis=0), data.X.max(axis=0)
     gap, span = np.maximum(low, -high), high - low
     return bool((gap > 0.6 * np.where(span, span, span.max())).any())
+
+
+def have_one_scale(first: Dataset, second: Dataset) -> bool:
+    pairs = (first, second), (first.unlifted, second.unlifted)
+    return all(np.array_equal(ours.scale, theirs.scale) for ours, theirs in pairs)
 
 
 def usual_length(data: Dataset) -> float:
@@ -35,6 +40,8 @@ def waits_for_b(found: Diagnosis) -> bool:
 
 def _carries_b(found: Diagnosis, most_share: float = 0.5) -> bool:
     """b went far, in at most that share of the updates net, and the answer depends on it."""
+    if not found.history.settings.bias or found.history.data.lift:
+        return False
     history = found.history if found.verdict == "converged" else found.continued
     if history is None:  # it is too slow to follow to its end
         return usual_length(found.history.data) > _LONG_ROW
@@ -50,27 +57,30 @@ def cause(found: Diagnosis) -> Message | None:
     if not found.rescalings:
         is_slow = found.verdict == "converged" and found.updates >= _SLOW_UPDATES
         if is_slow and any(advice.kind == "narrow_margin" for advice in found.advice):
-            return message("cause.narrow", line=boundary_word(found.history.data))
+            return message("cause.narrow", line=boundary_word(found.history))
         return None
     best = found.rescalings[-1]
     cure = message("cause.cure", scaling=message(f"name.{best.scaling}"), updates=best.updates)
     if waits_for_b(found):
         key = "cause.b_went_far" if found.verdict == "converged" else "cause.b_must_go_far"
         return joined(_about_b(key, found), cure)
+    if best.kind == "uneven_scales" and not found.history.settings.bias:
+        return joined(message("cause.uneven_features"), cure)
     return joined(message(f"cause.{best.kind}"), cure)
 
 
 def _about_b(key: str, found: Diagnosis) -> Message:
-    line = boundary_word(found.history.data)
+    line = boundary_word(found.history)
     return message(key, b=found.b, eta=found.history.settings.eta, line=line)
 
 
 def comparison(runs: Sequence[Diagnosis], names: Sequence[Message | str]) -> Message:
     """What the difference between the runs shows."""
-    line = boundary_word(runs[0].history.data)
+    kinds = {allowed_word(run.history) for run in runs}
+    line = next(iter(kinds)) if len(kinds) == 1 else message("name.wide")
     can = tuple(name for name, run in zip(names, runs, strict=True) if run.separable)
     cannot = tuple(name for name, run in zip(names, runs, strict=True) if run.separable is False)
-    is_one_table = all(_same_rows(runs[0], run) for run in runs)
+    is_one_table = all(_same_rows(runs[0], run) and run.history.settings.bias for run in runs)
     if len(cannot) == len(runs):
         return message("compare.no_cure" if is_one_table else "compare.none", line=line)
     if cannot:
@@ -92,7 +102,7 @@ def _lead(
     quick: Diagnosis, slow: Diagnosis, quick_name: Message | str, slow_name: Message | str
 ) -> Message:
     was, now = slow.history.data, quick.history.data
-    names = {"quick": quick_name, "slow": slow_name, "line": boundary_word(was)}
+    names = {"quick": quick_name, "slow": slow_name, "line": boundary_word(slow.history)}
     if _same_rows(quick, slow) and quick.history.settings == slow.history.settings:
         is_moved = is_far_from_origin(was) and not is_far_from_origin(now)
         if is_moved and _carries_b(slow):
@@ -101,7 +111,7 @@ def _lead(
         if slow.verdict == "converged" and _carries_b(slow, 1) and not _carries_b(quick, 1):
             return message("compare.line_far", b=slow.b, **names)
         before, after = usual_length(was), usual_length(now)
-        if np.array_equal(was.scale, now.scale) and before > 1.3 * after:
+        if have_one_scale(was, now) and before > 1.3 * after:
             return message("compare.shorter", before=before, after=after, **names)
     if slow.bound and quick.bound and slow.bound > _CLEAR_RATIO * quick.bound:
         return message("compare.lower_bound", low=quick.bound, high=slow.bound, **names)

@@ -28,11 +28,11 @@ def find_cycle(history: History) -> Cycle | None:
     if history.settings.shuffles or history.converged or not end:
         return None
     final = history.states([end])
-    wrong = np.flatnonzero(history.rule.wrong(final)[0])
-    if not len(wrong):
+    due = np.flatnonzero(history.due(final)[0])
+    if not len(due):
         return None
-    ahead = wrong if history.settings.restarts else wrong[wrong > history.rows[-1]]
-    next_rows = np.append(history.rows, (ahead if len(ahead) else wrong)[0])
+    ahead = due if history.settings.restarts else due[due > history.rows[-1]]
+    next_rows = np.append(history.rows, (ahead if len(ahead) else due)[0])
 
     latest = -1
     for first, states in history.chunks():

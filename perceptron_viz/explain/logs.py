@@ -11,8 +11,8 @@ from perceptron_viz.arrays import Floats, Ints, any_in_row
 from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.data.inputs import as_dataset
 from perceptron_viz.errors import PerceptronVizError
-from perceptron_viz.learn.history import History
-from perceptron_viz.learn.rule import Rule
+from perceptron_viz.explain.proofs import signed_rows
+from perceptron_viz.learn.history import History, ImportedHistory
 from perceptron_viz.learn.settings import TIES, Settings
 from perceptron_viz.words.text import counted
 
@@ -146,7 +146,7 @@ def _without_mere_visits(
 def _with_missing_rows(data: Dataset, states: Floats, changes: Floats, rows: Ints) -> Ints:
     """For each unnamed update, the row that best explains it."""
     rows, missing = rows.copy(), np.flatnonzero(rows < 0)
-    signed = Rule(data, Settings()).rows
+    signed = signed_rows(data.X, data.y)
     lengths = np.linalg.norm(data.X, axis=1)
     for part in np.array_split(missing, len(missing) * len(data) // 1_000_000 + 1):
         change, before = changes[part], states[part]
@@ -176,9 +176,10 @@ def _with_matching_order(data: Dataset, settings: Settings, states: Floats, rows
     epochs = np.cumsum(np.diff(rows, prepend=len(data)) <= 0, dtype=np.int64)
 
     def history(chosen: Settings) -> History:
-        rule = Rule(data, chosen, unit_steps=False)
-        return History(data, chosen, rule, rows, epochs, int(epochs.max(initial=0)), "end_of_log",
-                       states)  # fmt: skip
+        count = int(epochs.max(initial=0))
+        return ImportedHistory(
+            data, chosen, rows, states, update_epochs=epochs, epochs=count, stop_reason="end_of_log"
+        )
 
     for order in ("cyclic", "restart"):
         for ties in TIES:
@@ -195,7 +196,7 @@ def _picks_the_same_rows(history: History) -> bool:
     batch = max(1, 200_000 // size)
     for first in range(0, len(rows), batch):
         part = slice(first, min(first + batch, len(rows)))
-        wrong = history.rule.wrong(history.states_between(first, part.stop - 1))
+        wrong = history.wrong(history.states_between(first, part.stop - 1))
         wait = np.where(wrong, (np.arange(size) - starts[part, None]) % size, size)
         if np.any((wait.argmin(axis=1) != rows[part]) | ~wrong.any(axis=1)):
             return False

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from perceptron_viz.arrays import Floats, Ints
+from perceptron_viz.arrays import Bools, Floats, Ints
 from perceptron_viz.explain.proofs import score_signs
 from perceptron_viz.learn.history import History
 from perceptron_viz.learn.rule import is_mistake
@@ -24,14 +24,12 @@ def faithful_texts(
     return None
 
 
-def texts_for_state(
-    history: History, step: int, X: Floats, weights: Floats, digits: int = 6
+def texts_with_errors(
+    history: History, wrong: Bools, X: Floats, weights: Floats, digits: int = 6
 ) -> list[str] | None:
-    """Texts for `weights` that make the same errors on the rows `X` as the run did at `step`."""
-    rule = history.rule
-    wrong = rule.wrong(history.states([step]))[0]
+    """Texts for `weights` that get just those of the rows `X` wrong."""
 
     def agrees(signs: Ints) -> bool:
-        return np.array_equal(is_mistake(history.data.y * signs, rule.tie_is_mistake), wrong)
+        return np.array_equal(is_mistake(history.data.y, signs, history.settings.tie), wrong)
 
     return faithful_texts(X, weights, agrees, digits)

@@ -7,13 +7,21 @@ from fractions import Fraction
 
 import numpy as np
 
-from perceptron_viz.arrays import Floats, Ints
+from perceptron_viz.arrays import Floats, Ints, Numbers, dot, rounding_slack
 from perceptron_viz.data.scaling import as_typed
 from perceptron_viz.explain.derived import without_derived_parts
-from perceptron_viz.learn.rule import in_whole_numbers, rounding_slack, score, signed_rows
+from perceptron_viz.learn.arithmetic import with_bias_input
+from perceptron_viz.learn.exact import in_whole_numbers
 
 _MOST_EXACT_ROWS = 120
 _MOST_EXACT_CELLS = 200_000
+
+
+def signed_rows(X: Numbers, y: Ints) -> Numbers:
+    """y * (x, 1). A separator scores above 0 on all of them."""
+    rows = with_bias_input(X, True)
+    rows *= y.astype(X.dtype)[:, None]
+    return rows
 
 
 def separates(X: Floats, y: Ints, weights: Floats) -> bool:
@@ -44,7 +52,7 @@ def score_signs(X: Floats, weights: Floats) -> Ints | None:
         return None
     if len(close):
         rows = as_typed(np.column_stack([X[close], np.ones(len(close))]))
-        signs[close] = np.sign(score(as_typed(weights), rows))
+        signs[close] = np.sign(dot(as_typed(weights), rows))
     return signs
 
 

@@ -1,24 +1,24 @@
 """A diagnosis as messages."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import numpy as np
 
 from perceptron_viz import limits
 from perceptron_viz.arrays import Floats
 from perceptron_viz.data.dataset import Dataset
-from perceptron_viz.explain.printing import faithful_texts, texts_for_state
+from perceptron_viz.explain.advice import Advice
+from perceptron_viz.explain.findings import Findings
+from perceptron_viz.explain.printing import faithful_texts, texts_with_errors
+from perceptron_viz.learn.history import History
 from perceptron_viz.words.messages import Message, message
 from perceptron_viz.words.text import number, vector
-
-if TYPE_CHECKING:
-    from perceptron_viz.explain.diagnosis import Diagnosis
 
 _MOST_PRINTED_WEIGHTS = 100
 _MOST_CYCLE_STATES = 12
 
 
-def headline(found: "Diagnosis") -> Message:
+def headline(found: Findings) -> Message:
     if found.cycle_period:
         return message("verdict.cycles", period=found.cycle_period)
     if found.verdict == "converged" and not found.updates:
@@ -26,16 +26,31 @@ def headline(found: "Diagnosis") -> Message:
     return message(f"verdict.{found.verdict}", updates=found.updates)
 
 
-def boundary_word(data: Dataset) -> Message:
+def boundary_word(history: History) -> Message:
+    data = history.data
+    if data.lift and data.lift.features == 2:
+        return message("name.curved")
     return message("name.flat" if data.features <= 2 else "name.wide")
 
 
-def reason(found: "Diagnosis") -> Message:
+def allowed_word(history: History) -> Message:
+    """The boundaries that this run can reach. A proof is about those, and no others."""
+    word = boundary_word(history)
+    if history.data.lift:
+        word = message("name.of_this_lift", line=word)
+    return word if history.settings.bias else message("name.through_origin", line=word)
+
+
+def reason(found: Findings) -> Message:
     """One sentence on why the verdict holds."""
+    settings = found.history.settings
     if found.verdict == "converged":
-        return message("reason.converged", rows=found.samples)
+        key = "cleared" if settings.update_margin else "converged"
+        key = "only_the_last" if found.errors else key
+        terms = {"rows": found.samples, "margin": settings.update_margin, "errors": found.errors}
+        return message(f"reason.{key}", **terms)
     if found.witness:
-        key = "overlap"
+        key = "overlap" if settings.bias else "cancel"
     elif not found.separable:
         key = "too_close"
     elif found.cycle:
@@ -44,22 +59,38 @@ def reason(found: "Diagnosis") -> Message:
         key = "faulty"
     else:
         key = "too_slow" if found.updates_needed is None else "runs_on"
-    return message(f"reason.{key}", line=boundary_word(found.history.data), limit=limits.UPDATES)
+    return message(f"reason.{key}", line=allowed_word(found.history), limit=limits.UPDATES)
 
 
-def outcome(found: "Diagnosis") -> list[Message]:
+def outcome(found: Findings) -> list[Message]:
     """Why it stopped, and with which weights."""
     why = message(f"stop.{found.stop_reason}", limit=limits.UPDATES)
     weights = _answer(found, found.history.data.X, np.append(found.w, found.b))
-    key = "report.answer" if found.pocket_update is None else "report.pocket"
-    return [
+    answer = {"weights": weights, "errors": found.errors, "step": found.pocket_update}
+    lines = [
         message("report.stopped", updates=found.updates, epochs=found.epochs, why=why),
-        message(key, weights=weights, errors=found.errors, step=found.pocket_update),
-        *([found.audit.finding] if found.audit else []),
+        message(f"report.{found.answer}", **answer),
     ]
+    if tested := test_result(found):
+        lines.append(tested)
+    if found.audit:
+        lines.append(found.audit.finding)
+    return lines
 
 
-def brief(found: "Diagnosis") -> str:
+def test_result(found: Findings) -> Message | None:
+    if found.test_errors is None or not found.test_samples:
+        return None
+    return message(
+        "report.test",
+        errors=found.test_errors,
+        rows=found.test_samples,
+        share=100 * found.test_errors / found.test_samples,
+        training_share=100 * found.errors / found.samples,
+    )
+
+
+def brief(found: Findings, advice: Sequence[Advice]) -> str:
     """What happened, without the figures that need the margin."""
     data = found.history.data
     negative, positive = data.class_names
@@ -69,13 +100,13 @@ def brief(found: "Diagnosis") -> str:
         message("report.data", title=data.title, positive=positive, negative=negative, **size),
         message("report.verdict", **verdict),
         *outcome(found),
-        *(f"- {advice}" for advice in found.advice),
+        *(f"- {each}" for each in advice),
     ]
     return "\n".join(map(str, lines))
 
 
-def full(found: "Diagnosis") -> str:
-    lines = [brief(found), "", *map(str, evidence(found))]
+def full(found: Findings, advice: Sequence[Advice]) -> str:
+    lines = [brief(found, advice), "", *map(str, evidence(found))]
     if cycle := found.cycle:
         shown = min(cycle.period, _MOST_CYCLE_STATES)
         for update in found.history[cycle.lead_in : cycle.lead_in + shown]:
@@ -87,7 +118,7 @@ def full(found: "Diagnosis") -> str:
     return "\n".join(lines)
 
 
-def evidence(found: "Diagnosis") -> list[Message]:
+def evidence(found: Findings) -> list[Message]:
     data = found.history.data
     figures = {"radius": found.radius, "updates": found.updates}
     if found.margin is None or found.bound is None:
@@ -97,14 +128,19 @@ def evidence(found: "Diagnosis") -> list[Message]:
         lines = [
             message("report.margin", sign=sign, margin=found.margin, bound=found.bound, **figures)
         ]
+    if margin := found.history.settings.update_margin:
+        lines.append(message("report.update_margin", margin=margin))
     if found.given_margin and found.given_bound:
         lines.append(message("report.given", margin=found.given_margin, bound=found.given_bound))
-    if data.scalings:
+    if data.is_scaled:
         unscaled = np.append(found.original_w, found.original_b)
         lines.append(message("report.original", weights=_answer(found, data.raw, unscaled)))
     if separator := found.separator:
         lines.append(_separator(data, np.append(separator["w"], separator["b"])))
-    if witness := found.witness:
+    if (witness := found.witness) and not found.history.settings.bias:
+        shares = vector(witness.shares.tolist(), 4, 10)
+        lines.append(message("report.cancel", rows=data.name_rows(witness.rows), shares=shares))
+    elif witness:
         # Far from the origin, the digits that place the point among the rows come late.
         spread = np.ptp(data.X, axis=0)
         farness = (np.abs(witness.point) / np.where(spread > 0, spread, np.inf)).max()
@@ -132,9 +168,9 @@ def _weights(texts: list[str]) -> Message:
     return message("report.weights", w=", ".join(w), b=b)
 
 
-def _answer(found: "Diagnosis", X: Floats, weights: Floats) -> Message:
+def _answer(found: Findings, X: Floats, weights: Floats) -> Message:
     """The run's boundary, in enough digits to make the same errors on the rows `X`."""
-    if texts := texts_for_state(found.history, found.history.answer_step, X, weights):
+    if texts := texts_with_errors(found.history, found.history.answer.wrong, X, weights):
         return _weights(texts)
     rounded = [number(value).replace(",", "") for value in weights]
     return message("report.rounded", weights=_weights(rounded))

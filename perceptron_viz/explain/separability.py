@@ -9,8 +9,7 @@ from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.data.inputs import checked_dataset
 from perceptron_viz.explain.derived import without_derived_parts
 from perceptron_viz.explain.hull import HullPoint, nearest_hull_point
-from perceptron_viz.explain.proofs import overlap_shares, separates, separates_clearly
-from perceptron_viz.learn.rule import signed_rows
+from perceptron_viz.explain.proofs import overlap_shares, separates, separates_clearly, signed_rows
 
 _ZOOMS, _ATTEMPTS = 6, 6
 _FIRST_LOOK_ROWS = 5_000
@@ -18,7 +17,11 @@ _FIRST_LOOK_ROWS = 5_000
 
 @dataclass(frozen=True)
 class Witness:
-    """A point inside both classes' convex hulls. A line would have it on both sides."""
+    """A point inside both classes' convex hulls. A line would have it on both sides.
+
+    With no bias, all the shares add up to 1, and each class's weighted sum is the point. Then
+    y * x, weighted by the shares, adds up to zero, so no w can score above 0 on all those rows.
+    """
 
     point: Floats
     rows: Ints
@@ -35,8 +38,37 @@ class Separability:
         return True if self.separator is not None else False if self.witness else None
 
 
-def decide(data: Dataset, candidate: Floats | None = None) -> Separability:
-    """Try `candidate` as a separator, then ask the solver. Scaling cannot change the answer."""
+def decide(data: Dataset, candidate: Floats | None = None, *, bias: bool = True) -> Separability:
+    """Try `candidate` as a separator, then ask the solver."""
+    if not bias:
+        return _through_the_origin(data, candidate)
+    if data.lift and data.lift.scalings:
+        return _with_a_bias(_stand_in(data.X, data.y), candidate)
+    return _with_a_bias(data, candidate)
+
+
+def _stand_in(X: Floats, y: Ints) -> Dataset:
+    return checked_dataset(X, y, [""] * X.shape[1], "ab", "", np.arange(len(X)))
+
+
+def _through_the_origin(data: Dataset, candidate: Floats | None) -> Separability:
+    """Some w scores above 0 on every y * x exactly when a line parts those from the origin."""
+    if candidate is not None and separates_clearly(data.X, data.y, candidate):
+        return Separability(separator=candidate)
+    points = np.vstack([np.zeros(data.features), data.X * data.y[:, None]])
+    found = _with_a_bias(_stand_in(points, np.append(-1, np.ones_like(data.y))), None)
+    if found.witness:
+        rows, shares = found.witness.rows[1:] - 1, found.witness.shares[1:]
+        point = (shares * (data.y[rows] > 0)) @ data.X[rows]
+        return Separability(witness=Witness(point, rows, shares))
+    if found.separator is not None:
+        return Separability(separator=np.append(found.separator[:-1], 0))
+    is_proof = candidate is not None and separates(data.X, data.y, candidate)
+    return Separability(separator=candidate if is_proof else None)
+
+
+def _with_a_bias(data: Dataset, candidate: Floats | None) -> Separability:
+    """Scaling cannot change the answer, so it is checked on the rows as they were typed."""
     if candidate is not None:
         unscaled = np.append(*data.in_original_units(candidate[:-1], candidate[-1]))
         if separates_clearly(data.raw, data.y, unscaled):
@@ -63,7 +95,7 @@ def _overlap_without_derived_parts(data: Dataset) -> Separability:
     plain = without_derived_parts(data.raw)
     if not plain.size or np.array_equal(plain, data.raw):
         return Separability()
-    stand_in = checked_dataset(plain, data.y, [""] * plain.shape[1], "ab", "", data.row_ids)
+    stand_in = _stand_in(plain, data.y)
     for attempt in range(_ATTEMPTS):
         if witness := _search(stand_in, np.arange(len(data)), attempt, zooms=1).witness:
             point = witness.shares @ data.X[witness.rows] / 2

@@ -48,7 +48,7 @@ def weight_traces(history: History, quantities: list[str], first: int, last: int
     pieces: list[list[Trace]] = [[] for _ in quantities]
     for start, states in history.chunks(first, last):
         steps: Ints = np.arange(start, start + len(states))
-        weights = history.rule.report(states)
+        weights = history.weights_of(states)
         buckets = max(1, 4 * _BUCKETS * len(steps) // (last - first + 1))
         for piece, quantity in zip(pieces, quantities, strict=True):
             piece.append(thinned(steps, measure(weights, quantity), buckets))
@@ -61,7 +61,8 @@ def weight_traces(history: History, quantities: list[str], first: int, last: int
 def errors_while_turning(history: History, step: int) -> Trace:
     """The errors as the line at `step` turns a full circle about its point nearest the data."""
     data, (w, b) = history.data, history.state(step)
-    centred = data.X - data.X.mean(axis=0)
+    centre = data.X.mean(axis=0) * history.settings.bias  # with no bias, it turns on the origin
+    centred = data.X - centre
     length = math.hypot(*w)
     along = w / length if length else np.eye(1, data.features)[0]
     sideways = centred[spread_sample(len(data), 2000)]
@@ -69,7 +70,7 @@ def errors_while_turning(history: History, step: int) -> Trace:
     across = np.linalg.svd(sideways, full_matrices=False)[2][0] * sideways.any()
     if data.features == 2:
         across = np.array([-along[1], along[0]])
-    offset = (w @ data.X.mean(axis=0) + b) / length if length else 0.0
+    offset = (w @ centre + b) / length if length else 0.0
     pivoted = centred + offset * along  # measured from the point of the line nearest the mean
 
     # A row is right for exactly half of the circle, centred on its own direction.

@@ -24,13 +24,13 @@ def suspect_rows(history: History) -> Ints:
     steps = spread_sample(len(history) + 1, max(20, min(2000, 2_000_000 // len(data))))
     steps = np.union1d(steps, np.arange(min(len(history), len(steps) // 4)))
     best = history.states([steps[history.errors_at(steps).argmin()]])
-    rows = np.flatnonzero(history.rule.wrong(best)[0])
+    rows = np.flatnonzero(history.wrong(best)[0])
     if len(rows) <= _MOST_PRUNED_ROWS and data.X.size <= _MOST_PRUNED_CELLS:
-        for row in rows[np.argsort(history.updates_per_row[rows], kind="stable")]:
-            if _separable_without(data, fewer := rows[rows != row]):
+        for row in rows[np.argsort(history.alpha()[rows], kind="stable")]:
+            if _separable_without(history, fewer := rows[rows != row]):
                 rows = fewer
     is_proven = _are_few(data, rows) and _separable_without(
-        data, rows, history.rule.report(best)[0]
+        history, rows, history.weights_of(best)[0]
     )
     return rows if is_proven and _lie_among_the_other_class(data, rows) else nobody
 
@@ -42,9 +42,10 @@ def _are_few(data: Dataset, rows: Ints) -> bool:
     )
 
 
-def _separable_without(data: Dataset, rows: Ints, line: Floats | None = None) -> bool:
-    rest = np.delete(np.arange(len(data)), rows)
-    return bool(decide(replace(data, raw=data.raw[rest], y=data.y[rest]), line).separable)
+def _separable_without(history: History, rows: Ints, line: Floats | None = None) -> bool:
+    data, rest = history.data, np.delete(np.arange(len(history.data)), rows)
+    others = replace(data, raw=data.raw[rest], y=data.y[rest])
+    return bool(decide(others, line, bias=history.settings.bias).separable)
 
 
 def _lie_among_the_other_class(data: Dataset, rows: Ints) -> bool:

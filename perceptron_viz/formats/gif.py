@@ -53,7 +53,7 @@ def write_gif(stream: FrameStream, path: Path) -> None:
 
 
 class _Indexer:
-    """Turns each change into a patch of palette indices. It remembers what the viewer has been shown."""
+    """Turns each change into palette indices. It remembers what the viewer has been shown."""
 
     def __init__(self, palette: NDArray[np.uint8], size: tuple[int, int]) -> None:
         self._palette, self._size = palette.T.astype(np.float32, order="C"), size

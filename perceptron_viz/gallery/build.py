@@ -14,11 +14,11 @@ from tqdm import tqdm
 import perceptron_viz as pv
 from perceptron_viz.errors import MissingExtraError, choice, import_extra
 from perceptron_viz.files import PathLike, as_path, replacing_folder
-from perceptron_viz.gallery import centring, lessons
+from perceptron_viz.gallery import centring, family, lessons
 from perceptron_viz.gallery.entry import Entry
 from perceptron_viz.gallery.index import Exhibit, as_html, as_markdown
 
-ENTRIES = {entry.name: entry for entry in centring.ENTRIES + lessons.ENTRIES}
+ENTRIES = {entry.name: entry for entry in centring.ENTRIES + lessons.ENTRIES + family.ENTRIES}
 _RECORD = "entries.json"  # lets a partial build keep the other entries on the pages
 
 

@@ -1,28 +1,23 @@
 """The model that users fit."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from perceptron_viz.arrays import Floats, Numbers
+from perceptron_viz.arrays import Floats, Ints, Numbers
+from perceptron_viz.data.columns import column_names, in_order
 from perceptron_viz.data.dataset import Dataset
-from perceptron_viz.data.inputs import (
-    as_dataset,
-    as_points,
-    column_names,
-    default_names,
-    two_classes,
-)
-from perceptron_viz.data.scaling import as_typed
+from perceptron_viz.data.inputs import as_dataset
+from perceptron_viz.data.points import as_points
+from perceptron_viz.data.signs import as_labels, signs_of, two_classes
 from perceptron_viz.errors import PerceptronVizError, choice
+from perceptron_viz.learn.estimator import Estimator, not_trained
 from perceptron_viz.learn.history import History
-from perceptron_viz.learn.rule import score
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.training import train
-from perceptron_viz.words.text import counted, listed, printable
 
 
-class ObservablePerceptron:
+class ObservablePerceptron(Estimator):
     """A perceptron that records every update. docs/python.md describes the options.
 
     >>> model = ObservablePerceptron().fit([[3, 3], [4, 3], [1, 1]], ["yes", "yes", "no"])
@@ -47,40 +42,61 @@ class ObservablePerceptron:
         *,
         patience: int | None = None,
         time_limit: float | None = None,
+        bias: bool = True,
+        update_margin: float = 0.0,
+        averaged: bool = False,
     ) -> None:
-        self.settings = Settings(
-            eta, order, ties, max_epochs, max_updates, initial_w, initial_b, seed, pocket, exact,
-            patience, time_limit,
-        )  # fmt: skip
-        self._history: History | None = None
-        self._labels: Numbers = np.array([-1, 1])
-        self._knows_units = False  # only a Dataset says how its rows were scaled
+        self.eta, self.order, self.ties, self.seed = eta, order, ties, seed
+        self.max_epochs, self.max_updates = max_epochs, max_updates
+        self.patience, self.time_limit = patience, time_limit
+        self.initial_w, self.initial_b = initial_w, initial_b
+        self.bias, self.update_margin, self.exact = bias, update_margin, exact
+        self.pocket, self.averaged = pocket, averaged
 
-    def fit(self, X: Any, y: Any = None) -> "ObservablePerceptron":
+    def fit(self, X: Any, y: Any = None) -> Self:
         """Train on a Dataset, or on rows and any two labels. Ctrl-C keeps the history so far."""
-        data = as_dataset(X, y)
-        self._history = train(data, self.settings, keep_if_interrupted=True)
-        self._knows_units = y is None
+        settings, data = Settings(**self.get_params()), as_dataset(X, y)
+        self._history = train(data, settings, keep_if_interrupted=True)
+        self._knows_units = y is None  # only a Dataset says how its rows were scaled
+        self._columns = column_names(X)
         if y is None:
-            self._labels = np.array([-1, 1])
+            self.classes_: Numbers = np.array([-1, 1])
         else:
-            self._labels, _ = two_classes(np.asarray(y)[[data.y.argmin(), data.y.argmax()]])
+            self.classes_, _ = two_classes(np.asarray(y)[[data.y.argmin(), data.y.argmax()]])
         return self
 
     @property
     def history(self) -> History:
-        if self._history is None:
-            raise PerceptronVizError("This perceptron has not been trained: call fit first.")
+        if not hasattr(self, "_history"):
+            raise not_trained("This perceptron has not been trained: call fit first.")
         return self._history
 
     @property
     def w(self) -> Floats:
-        """The final weights, or with `pocket=True` the best."""
-        return self.history.state(self.history.answer_step)[0]
+        """The answer's weights: the last, the pocket's or the average."""
+        return self.history.answer.w
 
     @property
     def b(self) -> float:
-        return self.history.state(self.history.answer_step)[1]
+        return self.history.answer.b
+
+    @property
+    def coef_(self) -> Floats:
+        return self.w[None]
+
+    @property
+    def intercept_(self) -> Floats:
+        return np.array([self.b])
+
+    @property
+    def n_features_in_(self) -> int:
+        return self.history.data.original.features
+
+    @property
+    def feature_names_in_(self) -> Numbers:
+        if not self._columns:
+            raise AttributeError("The rows that were fitted had no column names.")
+        return np.array(self._columns, dtype=object)
 
     def predict(self, X: Any, *, units: str | None = None) -> Numbers:
         """The label of each row. A score of 0 is the +1 class only with `ties="positive"`.
@@ -88,23 +104,46 @@ class ObservablePerceptron:
         A Dataset is matched by its original values and its column names. After a fit on a scaled
         Dataset, bare points need `units`: "original", or "scaled" as in training.
         """
-        data = self.history.data
-        is_scaled = self._are_scaled(X, units)
+        signs = self._classify(X, units)[1]
+        return np.asarray(self.classes_[(signs > 0).astype(int)])
+
+    def decision_function(self, X: Any, *, units: str | None = None) -> Floats:
+        """Each row's w.x + b."""
+        return self._classify(X, units)[0]
+
+    def score(self, X: Any, y: Any = None, *, units: str | None = None) -> float:
+        """The share of the rows that `predict` gets right. A Dataset brings its own labels."""
+        if y is None:
+            given = as_dataset(X, y)
+            signs = signs_of(given.class_names, self.history.data.class_names)
+            return float(np.mean(self._classify(X, units)[1] == signs[(given.y > 0).astype(int)]))
+        predicted, labels = self.predict(X, units=units), as_labels(y)
+        if len(labels) != len(predicted):
+            raise PerceptronVizError(f"X has {len(predicted):,} rows but y has {len(labels):,}.")
+        if self._knows_units:  # `predict` says -1 and +1, but these may be the classes' names
+            labels = signs_of(labels, self.history.data.class_names)
+        return float(np.mean(predicted == labels))
+
+    def _classify(self, X: Any, units: str | None) -> tuple[Floats, Ints]:
+        history, is_scaled = self.history, self._are_scaled(X, units)
+        data = history.data
         if isinstance(X, Dataset):
-            points = self._in_trained_order(X.X if is_scaled else X.raw, list(X.feature_names))
+            given = X.original if data.lift else X
+            points, names = given.X if is_scaled else given.raw, list(given.feature_names)
         else:
-            points = as_points(X)
-            is_one_point = np.ndim(X) == 1 and len(points) == data.features
-            points = self._in_trained_order(points.T if is_one_point else points, column_names(X))
-        if self.settings.exact:
-            points = as_typed(points) if is_scaled else data.exact_X(points)
-        elif not is_scaled:
-            points = data.transform(points)
-        state = self.history.states([self.history.answer_step])[0]
-        scores = score(state, np.column_stack([points, np.ones(len(points), dtype=points.dtype)]))
-        is_positive = scores >= 0 if self.settings.ties == "positive" else scores > 0
-        predicted: Numbers = self._labels[is_positive.astype(int)]
-        return predicted
+            points, names = as_points(X), column_names(X)
+            if np.asarray(X).ndim == 1 and len(points) in (data.features, data.original.features):
+                points = points.T  # one point
+        needs_lift = data.lift is not None and points.shape[1] != data.features
+        wanted = (data.original if needs_lift else data).feature_names
+        points = in_order(points, names, wanted, type(self).__name__)
+        if data.lift and needs_lift and is_scaled:
+            if data.scalings:
+                raise PerceptronVizError(
+                    "The scaling came after the lift, so give scaled products too."
+                )
+            points = data.lift.apply(points)
+        return history.classify(history.answer.state, points, is_scaled)
 
     def _are_scaled(self, X: Any, units: str | None) -> bool:
         data = self.history.data
@@ -112,31 +151,14 @@ class ObservablePerceptron:
             is_scaled = choice("units", units, ("original", "scaled")) == "scaled"
             return is_scaled and not (isinstance(X, Dataset) and self._knows_units)
         if not isinstance(X, Dataset):
-            doubt = data.scalings and f"The model was fitted on {data.scaling} data"
+            doubt = data.is_scaled and f"The model was fitted on {data.scaling} data"
         elif self._knows_units or np.array_equal(X.raw, data.raw):
             doubt = ""
         else:
-            doubt = X.scalings and f"The model was fitted on bare points and X is {X.scaling}"
+            doubt = X.is_scaled and f"The model was fitted on bare points and X is {X.scaling}"
         if doubt:
             raise PerceptronVizError(
                 f"{doubt}, so say which units the points are in: "
                 'predict(X, units="original") or predict(X, units="scaled").'
             )
         return False
-
-    def _in_trained_order(self, points: Floats, names: list[str]) -> Floats:
-        """Columns by name where both sides have names, and otherwise by position."""
-        trained = list(self.history.data.feature_names)
-        names = list(map(printable, names))
-        if names != trained and all(names.count(n) == trained.count(n) == 1 for n in trained):
-            return points[:, [names.index(name) for name in trained]]
-        is_named = names not in ([], trained, default_names(len(names)))
-        if is_named and trained != default_names(len(trained)):
-            raise PerceptronVizError(
-                f"The model's features are {listed(trained)}, but X has {listed(names)}."
-            )
-        if points.shape[1] != len(trained):
-            raise PerceptronVizError(
-                f"The model has {counted(len(trained), 'feature')} but X has {points.shape[1]}."
-            )
-        return points

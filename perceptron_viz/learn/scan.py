@@ -1,61 +1,64 @@
-"""Two ways to walk the rows of an epoch. They change the speed of training, never its result."""
+"""Ways to hand the rule its rows. They change the speed of training, never its result."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import numpy as np
-
-from perceptron_viz.arrays import Ints
-from perceptron_viz.learn.rule import Rule
+from perceptron_viz.arrays import Ints, ShortVector
+from perceptron_viz.learn.arithmetic import Arithmetic
+from perceptron_viz.learn.judge import Judge
 
 _SMALL_CELLS = 120  # below this, one NumPy call costs more than the rows it would skip
 
 
 class EveryRow:
-    """Visits every row, in plain Python lists."""
+    """Visits every row."""
 
-    def __init__(self, rule: Rule) -> None:
-        self.weights: Any = rule.start.tolist()
-        self.rows: Any = rule.rows.tolist()
-        self.pushes: Any = rule.pushes.tolist()
-        self._in_order = range(len(self.rows))
+    def __init__(self, arithmetic: Arithmetic, *, in_lists: bool = False) -> None:
+        self.w: Any = arithmetic.start.copy()
+        self.X: Any = arithmetic.X
+        # Python's own numbers are much quicker than NumPy's, one at a time.
+        self.y: Any = arithmetic.y if arithmetic.y.dtype == object else arithmetic.y.data
+        if in_lists:
+            self.y = arithmetic.y.tolist()
+            self.w, self.X = ShortVector(self.w.tolist()), list(map(ShortVector, self.X.tolist()))
+        self._in_order = range(len(self.X))
 
-    def suspects(self, permutation: Ints | None) -> Iterable[int]:
+    def rows(self, permutation: Ints | None) -> Iterable[int]:
         return self._in_order if permutation is None else permutation.tolist()
 
 
-class SkipSafeRows:
+class SkipSafeRows(EveryRow):
     """Scores rows a block at a time, and skips those that are right beyond any rounding error."""
 
-    def __init__(self, rule: Rule) -> None:
-        self.weights: Any = rule.start.copy()
-        self.rows: Any = rule.rows
-        self.pushes: Any = rule.pushes
-        self._rule = rule
-        self._smallest_block = max(16, 2048 // len(rule.start))
-        self._block = self._smallest_block
-        # The doubt grows by at most this much an update, which is cheaper than measuring it.
-        step = abs(rule.as_floats(rule.pushes[:1])[0, -1])
-        self._growth = float(rule.doubt(np.array([step * rule.radius]))) * len(rule.start) ** 0.5
-        self._doubt = float(rule.doubt(rule.as_floats(rule.start)))
+    def __init__(self, arithmetic: Arithmetic, judge: Judge) -> None:
+        super().__init__(arithmetic)
+        self._as_floats, self._judge = arithmetic.as_floats, judge
+        self._block = self._smallest_block = max(16, 2048 // len(self.w))
 
-    def suspects(self, permutation: Ints | None) -> Iterator[int]:
-        rule, rows, position = self._rule, self._rule.float_rows, 0
-        while position < len(rows):
+    def rows(self, permutation: Ints | None) -> Iterator[int]:
+        judge, position = self._judge, 0
+        X, y, edge = judge.float_X, judge.float_y, float(judge.edge[1])
+        while position < len(X):
+            w = self._as_floats(self.w)
+            safe = edge + judge.slack * math.sqrt(w.dot(w))
             span = slice(position, position + self._block)
-            block = rows[span] if permutation is None else rows.take(permutation[span], axis=0)
-            unsafe = block.dot(rule.as_floats(self.weights)) <= self._doubt
-            first = int(unsafe.argmax())
-            if not unsafe[first]:
-                position += len(block)
-                self._block = min(2 * self._block, self._block + len(block), 8192)
+            if permutation is None:
+                scores = X[span].dot(w) * y[span]
+            else:
+                scores = X.take(permutation[span], axis=0).dot(w) * y.take(permutation[span])
+            first = int((scores <= safe).argmax())
+            if scores[first] > safe:
+                position += len(scores)
+                self._block = min(2 * self._block, self._block + len(scores), 8192)
                 continue
             position += first
             self._block = max(self._smallest_block, self._block // 2 + first)
-            self._doubt += self._growth
             yield position if permutation is None else int(permutation[position])
             position += 1
 
 
-def scan_for(rule: Rule) -> EveryRow | SkipSafeRows:
-    return EveryRow(rule) if rule.rows.size <= _SMALL_CELLS else SkipSafeRows(rule)
+def scan_for(arithmetic: Arithmetic, judge: Judge) -> EveryRow:
+    if arithmetic.X.size > _SMALL_CELLS:
+        return SkipSafeRows(arithmetic, judge)
+    return EveryRow(arithmetic, in_lists=arithmetic.has_usual_step)

@@ -26,6 +26,9 @@ class Settings:
     exact: bool = False
     patience: int | None = None
     time_limit: float | None = None
+    bias: bool = True
+    update_margin: float = 0.0
+    averaged: bool = False
 
     def __post_init__(self) -> None:
         def keep(name: str, value: Any) -> None:
@@ -39,8 +42,13 @@ class Settings:
         keep("ties", choice("tie rule", self.ties, TIES))
         keep("seed", whole_number("seed", self.seed, 0))
         keep("initial_b", weight("initial_b", self.initial_b))
-        keep("pocket", bool(self.pocket))
-        keep("exact", bool(self.exact))
+        keep("update_margin", real_number("update_margin", self.update_margin, 0, limits.MAGNITUDE))
+        for name in "pocket", "exact", "bias", "averaged":
+            keep(name, bool(getattr(self, name)))
+        if self.pocket and self.averaged:
+            raise PerceptronVizError("The pocket and the average are two answers: choose one.")
+        if self.initial_b and not self.bias:
+            raise PerceptronVizError("With no bias b stays at 0, so initial_b cannot be given.")
         for name, most in ("max_epochs", None), ("max_updates", limits.UPDATES), ("patience", None):
             if getattr(self, name) is not None:
                 keep(name, whole_number(name, getattr(self, name), 1, most))
@@ -49,6 +57,11 @@ class Settings:
         if self.initial_w is not None:
             values = np.ravel(np.asarray(self.initial_w, dtype=object))
             keep("initial_w", tuple(weight("Each of initial_w", value) for value in values))
+
+    @property
+    def tie(self) -> int:
+        """The class that a score of exactly 0 stands for, or 0 if it is wrong for both."""
+        return {"mistake": 0, "positive": 1, "negative": -1}[self.ties]
 
     @property
     def shuffles(self) -> bool:

@@ -9,7 +9,9 @@ import numpy as np
 
 from perceptron_viz import limits
 from perceptron_viz.arrays import Ints
-from perceptron_viz.learn.rule import Rule, replay
+from perceptron_viz.learn.arithmetic import Arithmetic
+from perceptron_viz.learn.judge import Judge
+from perceptron_viz.learn.replay import replay
 from perceptron_viz.learn.settings import Settings
 
 STOP_REASONS = (
@@ -20,14 +22,15 @@ _CELLS_BETWEEN_CHECKS = 30_000_000
 
 
 class Watch:
-    def __init__(self, rule: Rule, settings: Settings) -> None:
-        self._rule, self._patience = rule, settings.patience
+    def __init__(self, arithmetic: Arithmetic, settings: Settings) -> None:
+        self._arithmetic, self._patience = arithmetic, settings.patience
+        self._judge = Judge.of_errors(arithmetic, settings)
         self._deadline = settings.time_limit and time.monotonic() + settings.time_limit
         self._updates = (settings.max_updates or limits.UPDATES, "max_updates")
         self._epochs = (settings.max_epochs or math.inf, "max_epochs")
         if not settings.has_budget:
             # The pocket and the restarting orders look at every row for each update.
-            cells = len(rule.rows) * max(16, len(rule.start))
+            cells = len(arithmetic.X) * max(16, len(arithmetic.start))
             passes = max(10, limits.DEFAULT_CELLS_VISITED // cells)
             updates = min(limits.DEFAULT_UPDATES, passes if settings.pocket else limits.UPDATES)
             self._updates, self._epochs = (updates, "default_budget"), (passes, "default_budget")
@@ -38,24 +41,24 @@ class Watch:
         # Finding the pocket's best state costs more than training, so it must be on the clock.
         self._counts_errors = settings.pocket and settings.time_limit is not None
         self.errors: list[Ints] = []
-        self._counted, self._counted_state = 0, rule.start
+        self._counted, self._counted_state = 0, arithmetic.start
         if self._counts_errors:
-            self.errors.append(rule.count_wrong(rule.start[None]))
-            self._interval = min(1000, 1 + _CELLS_BETWEEN_CHECKS // rule.rows.size)
+            self.errors.append(self._judge.count_wrong(arithmetic.start[None]))
+            self._interval = min(1000, 1 + _CELLS_BETWEEN_CHECKS // arithmetic.X.size)
 
         # Brent's method: compare with one saved state, saved again at every power of two.
         self._seeks_cycle = not settings.has_budget and not settings.shuffles
-        self._saved, self._save_at = rule.start.tolist(), 1
+        self._saved, self._save_at = arithmetic.start.tolist(), 1
         self._fewest_errors, self._improved_at = math.inf, 0
 
-    def before_update(self, log: Sequence[int]) -> str | None:
-        """Call this once the number of logged updates reaches `next_check`."""
+    def before_logging(self, log: Sequence[int]) -> str | None:
+        """Call this for each update, once the number of logged updates reaches `next_check`."""
         updates, (most, reason) = len(log), self._updates
         self.next_check = min(most, updates + self._interval)
         if self._counts_errors:
-            rows = np.array(log[self._counted :], dtype=np.int64) % len(self._rule.rows)
-            states = replay(self._counted_state, self._rule.pushes[rows])
-            self.errors.append(self._rule.count_wrong(states[1:]))
+            rows = np.array(log[self._counted :], dtype=np.int64) % len(self._arithmetic.X)
+            states = replay(self._arithmetic, self._counted_state, rows)
+            self.errors.append(self._judge.count_wrong(states[1:]))
             self._counted, self._counted_state = updates, states[-1]
         if updates >= most:
             return reason
@@ -63,7 +66,7 @@ class Watch:
 
     def after_epoch(self, epoch: int, weights: Any) -> str | None:
         if self._seeks_cycle:
-            state = weights if type(weights) is list else weights.tolist()
+            state = weights if isinstance(weights, list) else weights.tolist()
             if state == self._saved:
                 return "cycle"
             if epoch == self._save_at:
@@ -71,7 +74,7 @@ class Watch:
         if epoch >= self._epochs[0]:
             return self._epochs[1]
         if self._patience:
-            errors = self._rule.count_wrong(np.array([weights], dtype=self._rule.rows.dtype))[0]
+            errors = self._judge.count_wrong(np.array([weights], dtype=self._arithmetic.X.dtype))[0]
             if errors < self._fewest_errors:
                 self._fewest_errors, self._improved_at = errors, epoch
             elif epoch - self._improved_at >= self._patience:

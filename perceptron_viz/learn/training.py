@@ -1,55 +1,87 @@
-"""The training loop."""
+"""Runs the rule epoch after epoch, and logs which row caused each update."""
 
 from array import array
 
 import numpy as np
 
+from perceptron_viz.arrays import Ints
 from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.learn import rule
+from perceptron_viz.learn.arithmetic import Arithmetic
+from perceptron_viz.learn.exact import arithmetic_for
 from perceptron_viz.learn.history import History
-from perceptron_viz.learn.rule import Rule, is_mistake, score, update
+from perceptron_viz.learn.judge import Judge
 from perceptron_viz.learn.scan import scan_for
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.stopping import Watch
 
 
-def _run(rule: Rule, settings: Settings, watch: Watch, log: "array[int]") -> tuple[str, int]:
-    """Train, logging each update. Return why the run stopped, and in which epoch."""
-    scan = scan_for(rule)
-    weights, rows, pushes = scan.weights, scan.rows, scan.pushes
-    ties, size = rule.tie_is_mistake.tolist(), len(rows)
-    shuffles, restarts = settings.shuffles, settings.restarts
-    random = np.random.default_rng(settings.seed)
+class _Training:
+    def __init__(self, arithmetic: Arithmetic, settings: Settings) -> None:
+        self._arithmetic, self._settings = arithmetic, settings
+        self.watch = Watch(arithmetic, settings)
+        self.log = array("q")  # epoch * size + row: one append, so Ctrl-C cannot tear a record
+        self._places = array("q")  # of those rows in their shuffled epochs, for the average
+        self.finished_epochs = 0
 
-    epoch = 0
-    while True:
-        epoch += 1
-        clean = True
-        for row in scan.suspects(random.permutation(size) if shuffles else None):
-            signed_score = score(weights, rows[row])
-            if signed_score > 0 or not is_mistake(signed_score, ties[row]):
-                continue
-            if len(log) >= watch.next_check and (reason := watch.before_update(log)):
-                return reason, epoch - clean
-            update(weights, pushes[row])
-            log.append(epoch * size + row)  # one append, so Ctrl-C cannot tear a record
-            clean = False
-            if restarts:
-                break
-        if clean:
-            return "converged", epoch
-        if reason := watch.after_epoch(epoch, weights):
-            return reason, epoch
+    def run(self) -> str:
+        """Return why it stopped."""
+        arithmetic, settings, watch, log = self._arithmetic, self._settings, self.watch, self.log
+        judge = Judge.of_updates(arithmetic, settings)
+        scan, size = scan_for(arithmetic, judge), len(arithmetic.y)
+        w, X, y, eta, tie, margin = scan.w, scan.X, scan.y, arithmetic.eta, judge.tie, judge.margin
+        shuffles, restarts = settings.shuffles, settings.restarts
+        keeps_places, random = shuffles and settings.averaged, np.random.default_rng(settings.seed)
+
+        while True:
+            epoch, updates_before = self.finished_epochs + 1, len(log)
+            order = random.permutation(size) if shuffles else None
+            places = np.argsort(order) if keeps_places and order is not None else None
+            for row in rule.epoch(w, X, y, scan.rows(order), eta, tie, margin):
+                if len(log) >= watch.next_check and (reason := watch.before_logging(log)):
+                    return reason
+                if places is not None:
+                    self._places.append(places[row])
+                log.append(epoch * size + row)
+                if restarts:
+                    break
+            self.finished_epochs = epoch
+            if len(log) == updates_before:
+                return "converged"
+            if reason := watch.after_epoch(epoch, w):
+                return reason
+
+    def visits(self, rows: Ints, epochs: Ints) -> Ints:
+        """The visit, from 1, that made each update; and last, how many visits there were."""
+        size = len(self._arithmetic.X)
+        places = np.array(self._places[: len(rows)]) if self._settings.shuffles else rows
+        if self._settings.restarts:  # every epoch but a clean one ends at its update
+            visits = np.cumsum(places + 1)
+            total = visits.max(initial=0) + size * (self.finished_epochs > len(rows))
+        else:
+            visits = (epochs - 1) * size + places + 1
+            total = visits.max(initial=self.finished_epochs * size)
+        return np.append(visits, total).astype(np.int64)
 
 
 def train(data: Dataset, settings: Settings, *, keep_if_interrupted: bool = False) -> History:
-    rule, log = Rule(data, settings), array("q")
-    watch = Watch(rule, settings)
+    arithmetic = arithmetic_for(data, settings)
+    training = _Training(arithmetic, settings)
     try:
-        reason, epochs = _run(rule, settings, watch, log)
+        reason = training.run()
     except KeyboardInterrupt:
         if not keep_if_interrupted:
             raise
-        reason, epochs = "interrupted", log[-1] // len(data) if log else 0
-    update_epochs, rows = np.divmod(np.frombuffer(log, dtype=np.int64), len(data))
-    counted = tuple(watch.errors)
-    return History(data, settings, rule, rows, update_epochs, epochs, reason, None, counted)
+        reason = "interrupted"
+    epochs, rows = np.divmod(np.frombuffer(training.log, dtype=np.int64), len(data))
+    return History(
+        data,
+        settings,
+        arithmetic,
+        rows,
+        update_epochs=epochs,
+        epochs=int(epochs.max(initial=training.finished_epochs)),
+        stop_reason=reason,
+        visits=training.visits(rows, epochs) if settings.averaged else None,
+        counted_errors=tuple(training.watch.errors),
+    )

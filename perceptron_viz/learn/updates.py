@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from perceptron_viz.arrays import Floats, Ints, Numbers, frozen
+from perceptron_viz.learn.record import Record
 from perceptron_viz.words.text import counted, listed, number, vector
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from perceptron_viz.learn.history import History
-
-COLUMNS = ("w", "b", "misclassified_idx", "step", "epoch", "errors")
+COLUMNS = ("w", "b", "misclassified_idx", "step", "epoch", "errors", "alpha", "test_errors")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +41,7 @@ class Update:
     errors: int
     fixed: Ints
     broke: Ints
+    alpha: int  # how many updates its row has caused, with this one
     _row_ids: Ints
 
     def source_rows(self, rows: Ints) -> list[int]:
@@ -63,7 +63,7 @@ class Update:
 class Updates:
     """Some of a history's updates, computed when asked for."""
 
-    def __init__(self, history: "History", positions: range) -> None:
+    def __init__(self, history: Record, positions: range) -> None:
         self.history, self._positions = history, positions
         self._columns: dict[str, Numbers] = {}
 
@@ -103,23 +103,25 @@ class Updates:
             part = slice(None, -1) if name == "w" else -1
             batches = np.array_split(positions + 1, len(positions) // 50_000 + 1)
             return np.concatenate([history.weights(steps)[:, part].copy() for steps in batches])
-        if name == "errors":
-            return history.errors_at(positions + 1)
+        if name in ("errors", "test_errors"):
+            return history.errors_at(positions + 1, test=name == "test_errors")
         if name == "step":
             return positions + 1
         if name not in COLUMNS:
             raise KeyError(f"No column {name!r}. The columns are {listed(COLUMNS)}.")
+        if name == "alpha":
+            return history.own_alphas[positions].astype(np.int64)
         stored = history.update_epochs if name == "epoch" else history.rows
         return stored[positions].astype(np.int64)
 
     def _described(self, positions: Ints) -> Iterator[Update]:
-        history, rule, data = self.history, self.history.rule, self.history.data
+        history, data = self.history, self.history.data
         rows = history.rows[positions]
         before, after = history.states(positions), history.states(positions + 1)
-        change = after - before if history.logged is not None else rule.pushes[rows]
-        old, push, new = rule.report(before), rule.report(change), rule.report(after)
-        was_wrong, is_wrong = rule.wrong(before), rule.wrong(after)
-        old_scores, new_scores = rule.scores(before, rows), rule.scores(after, rows)
+        old, new = history.weights_of(before), history.weights_of(after)
+        change = history.changes(positions)
+        was_wrong, is_wrong = history.wrong(before), history.wrong(after)
+        old_scores, new_scores = history.scores(before, rows), history.scores(after, rows)
         for index, (position, row) in enumerate(
             zip(positions.tolist(), rows.tolist(), strict=True)
         ):
@@ -136,14 +138,15 @@ class Updates:
                 score_after=float(new_scores[index]),
                 w_before=old[index, :-1],
                 b_before=float(old[index, -1]),
-                w_change=push[index, :-1],
-                b_change=float(push[index, -1]),
+                w_change=change[index, :-1],
+                b_change=float(change[index, -1]),
                 w=new[index, :-1],
                 b=float(new[index, -1]),
                 errors_before=int(np.count_nonzero(was_wrong[index])),
                 errors=int(np.count_nonzero(is_wrong[index])),
                 fixed=(was_wrong[index] > is_wrong[index]).nonzero()[0],
                 broke=(is_wrong[index] > was_wrong[index]).nonzero()[0],
+                alpha=int(history.own_alphas[position]),
                 _row_ids=data.row_ids,
             )
 
@@ -159,10 +162,13 @@ class Updates:
             "misclassified_idx": rows,
             data.row_word: data.row_ids[rows],
             "label": np.array(data.class_names, dtype=object)[(data.y[rows] > 0).astype(int)],
-            "score_before": history.rule.scores(history.states(steps - 1), rows),
-            "score_after": history.rule.scores(history.states(steps), rows),
+            "score_before": history.scores(history.states(steps - 1), rows),
+            "score_after": history.scores(history.states(steps), rows),
             **{f"w{index + 1}": column for index, column in enumerate(self["w"].T)},
             "b": self["b"],
             "errors": self["errors"],
+            "alpha": self["alpha"],
         }
+        if data.test:
+            columns["test_errors"] = self["test_errors"]
         return pd.DataFrame(columns)

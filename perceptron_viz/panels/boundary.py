@@ -50,6 +50,7 @@ class BoundaryPanel(SceneryPanel):
         return [
             *tints,
             *(self._guides(window, slide) if zoom % 1 or slide % 1 else [scenery.guides]),
+            *sides.margin_edges(pose, self.plane, window, self.theme),
             *line,
             *faded(self._proof[0] if moment.proof else [], moment.proof),
             *self._in_layers(pose, window, dots, arrows, size),
@@ -82,7 +83,7 @@ class BoundaryPanel(SceneryPanel):
         if self.inside.width < 480:
             return [words("label.far" if weights[:-1].any() else "label.zero")]
         if weights[:-1].any():
-            return [words("label.out_of_view")]
+            return [words("label.no_curve" if self.plane.is_curved else "label.out_of_view")]
         if weights[-1] or self.history.settings.ties != "mistake":
             return [words("label.no_line")]
         return (
@@ -100,7 +101,11 @@ class BoundaryPanel(SceneryPanel):
         if plane.is_projection and moment.shown:
             notes += [words("label.projection"), words("label.cut")]
         if moment.blur:
-            notes += [words("label.mean_line"), words("label.fan")][: 2 - plane.is_projection]
+            notes.append(words("label.mean_curve" if plane.is_curved else "label.mean_line"))
+            notes += [] if plane.is_projection else [words("label.fan")]
+        margin = self.history.settings.update_margin
+        if sides.has_margin_edges(pose, plane) and moment.shown == 1 and not moment.blur:
+            notes.append(words("label.margin_edges", margin=margin))
         if moment.blur and self._has_pivot:
             at, left = window.to_page(sides.pivot(pose, plane)).round(), 1 - moment.blur.settled
             if window.box.shrunk(30).holds(at):

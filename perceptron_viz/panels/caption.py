@@ -8,6 +8,7 @@ from perceptron_viz.draw.marks import BODY, LARGE, SMALL, Text
 from perceptron_viz.draw.theme import Theme
 from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.panels.panel import words
+from perceptron_viz.story.moments import Moment
 
 _SMALLEST = 12
 _LEADING = 1.28
@@ -57,8 +58,9 @@ def _balanced(text: str, size: float, room: float, bold: bool) -> tuple[str, ...
     return lines
 
 
-def counter(found: Diagnosis, name: str, step: int, box: Box, theme: Theme) -> list[Text]:
+def counter(found: Diagnosis, name: str, moment: Moment, box: Box, theme: Theme) -> list[Text]:
     """The count so far, beside the run's name. Its room is that of its last value."""
+    step = moment.target if moment.target and moment.swing == 1 else moment.step
     size = min(_COUNTER, box.height / 1.25)
     room = text_width(f"{found.updates:,}", size, bold=True)
     size *= min(1, 0.42 * box.width / room)
@@ -70,7 +72,10 @@ def counter(found: Diagnosis, name: str, step: int, box: Box, theme: Theme) -> l
         state = words(f"counter.short.{key}")
     with_b = words("counter.with_b", state=state, b=found.history.state(step)[1])
     longest = words("counter.with_b", state=words("counter.running", count=2), b=-88888.0)
-    state = with_b if text_width(longest, SMALL) < box.width - room - 14 else state
+    if moment.to_answer:
+        state = words(f"counter.{found.answer}", errors=found.errors)
+    elif found.history.settings.bias and text_width(longest, SMALL) < box.width - room - 14:
+        state = with_b
     colour = theme.accent if is_done and found.verdict == "converged" else theme.ink
     left, middle, rest = box.left + room + 14, box.centre[1], box.width - room - 14
     return [

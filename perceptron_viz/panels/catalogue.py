@@ -9,9 +9,12 @@ from perceptron_viz.panels.boundary import BoundaryPanel
 from perceptron_viz.panels.distance import DistancePanel
 from perceptron_viz.panels.images import PixelsPanel
 from perceptron_viz.panels.ledger import LapPanel, SumPanel
+from perceptron_viz.panels.lift import LiftPanel
+from perceptron_viz.panels.lifted_rows import LiftedRowsPanel
 from perceptron_viz.panels.panel import Panel, Setting
 from perceptron_viz.panels.path import PathPanel
 from perceptron_viz.panels.ring import RingPanel
+from perceptron_viz.panels.weight_space import WeightSpacePanel
 
 
 def rows_panel(setting: Setting) -> BoundaryPanel | DistancePanel:
@@ -32,4 +35,7 @@ PANELS: dict[str, Callable[[Setting], Panel]] = {
     "errors": traces.errors_panel,
     "epochs": traces.epochs_panel,
     "envelope": traces.EnvelopePanel,
+    "weights": WeightSpacePanel,
+    "lift": LiftPanel,
+    "lifted": LiftedRowsPanel,
 }

@@ -117,10 +117,8 @@ class ChartPanel(Panel):
         if not self._is_live:
             return marks
         clock = moment.blur.end if moment.blur else moment.step + moment.swing
-        if (moment.culprit is None and moment.target is not None) or moment.proof:
+        if moment.to_answer or moment.proof:
             clock = moment.step
-        if not moment.blur and moment.culprit is None and moment.step == self.history.answer_step:
-            clock = len(self.history)
         now = float(self.window.to_page(np.array([max(clock, 1e-9), 1]))[0])
         for curve, path in zip(self.curves, self._paths, strict=True):
             x = min(max(now, path[0, 0]), path[-1, 0])

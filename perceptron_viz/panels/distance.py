@@ -60,9 +60,11 @@ class DistancePanel(RowsPanel):
     def _farthest_distance(self) -> float:
         steps = np.unique([moment.step for moment in self.setting.moments])
         rows = np.arange(len(self.data)) if len(steps) <= 50 else self.sample
-        reach = 0.0
-        for part in np.array_split(steps, len(steps) * len(rows) // 10**6 + 1):
-            distances = np.abs(self._distances(self.history.weights(part), rows))
+        weights, reach = self.history.weights(steps), 0.0
+        if self.setting.moments[-1].to_answer:
+            weights = self.history.answer.weights[None]
+        for part in np.array_split(weights, len(steps) * len(rows) // 10**6 + 1):
+            distances = np.abs(self._distances(part, rows))
             reach = max(reach, float(np.nan_to_num(distances).max(initial=0)))
         return reach
 

@@ -20,7 +20,8 @@ def close_up(setting: Setting, plane: Plane, box: Box) -> Window:
 def wide_view(setting: Setting, plane: Plane, box: Box) -> Window:
     """The rows and the origin, with the tips of w and the lines that are near enough."""
     if not plane.holds_origin:
-        return window_around(plane.extent, box, _inner(setting, box, 0.05), stretch=1.5)
+        room = 0.1 if plane.is_curved and len(plane.data) < 30 else 0.05  # to see the curve go by
+        return window_around(plane.extent, box, _inner(setting, box, room), stretch=1.5)
     planes = [plane_for(run.history.data, setting.view) for run in setting.peers]
     extents = [each.extent for each in planes if each] or [plane.extent]
     points = np.vstack([*extents, np.zeros(2)])

@@ -32,9 +32,9 @@ class LedgerPanel(Panel):
             box.width / (sum(widths) + _GAPS),
             (box.height - spare) / (1.5 * (len(terms) + 1)),
         )
-        pitch = 1.5 * size
+        pitch, has_b = 1.5 * size, self.history.settings.bias
         right = min(box.right, box.left + size * (sum(widths) + _GAPS + 2.5)) - 2
-        places = right - size * (widths[2] + 0.8 + 0.6 * (size == _LARGEST)), right
+        places = right - size * (widths[2] + 0.8 + 0.6 * (size == _LARGEST)) * has_b, right
         heading: list[Mark] = [
             Text(
                 "heading",
@@ -45,7 +45,7 @@ class LedgerPanel(Panel):
                 max(0.85 * size, min(size, SMALL)),
                 align="right",
             )
-            for name, x in zip("wb", places, strict=True)
+            for name, x in zip("wb" if has_b else "w", places, strict=False)
         ]
         lines = [heading]
         for index, (term, name, colour) in enumerate(zip(terms, names, colours, strict=True)):
@@ -72,7 +72,7 @@ class SumPanel(LedgerPanel):
 
     def marks(self, moment: Moment) -> list[Mark]:
         step = moment.step if moment.culprit is None else moment.step + 1
-        if moment.blur or not step or not moment.shown:
+        if moment.blur or moment.to_answer or not step or not moment.shown:
             return []
         if not self._latest or self._latest[0] != step:
             colours = self.theme.muted, self.theme.culprit, self.theme.accent

@@ -21,7 +21,7 @@ _MOST_ROWS = 5_000
 
 def _lengths_and_scores(found: Diagnosis) -> tuple[Ints, Floats]:
     assert found.widest
-    signed = found.history.rule.float_rows
+    signed = found.history.signed_rows
     lengths = np.sqrt(np.einsum("ij,ij->i", signed, signed))
     deciding = [*found.widest.closest_rows[:50], lengths.argmax()]
     rows = np.union1d(spread_sample(len(signed), _MOST_ROWS), deciding)
@@ -44,7 +44,8 @@ class MarginPanel(RowsPanel):
             )
 
         heading = words("plot.bound", bound=found.bound or np.inf, updates=found.updates)
-        labels = words("plot.length"), words("plot.unit_score")
+        group = "plot" if found.history.settings.bias else "no_bias.plot"
+        labels = words(f"{group}.length"), words(f"{group}.unit_score")
         self.axes = self.framed(window_in, heading, labels=labels)
         window = self.axes.window
         at, ticks = window.to_page(points), self.axes.outside(theme, self.box)

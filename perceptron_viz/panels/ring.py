@@ -32,12 +32,14 @@ class RingPanel(Panel):
         if cycle and cycle.period <= MOST_RING_STATES:
             steps = range(cycle.lead_in, cycle.lead_in + cycle.period)
             states = written(list(self.history.weights(steps)))
-            for self._texts in (
+            wordings = [
                 [[f"w = {w}", f"b = {b}"] for w, b in states],
                 [[w, f"b = {b}"] for w, b in states],
                 [[f"{w}; {b}"] for w, b in states],
-                [[words("plot.after", step=step)] for step in steps],
-            ):
+            ]
+            if not self.history.settings.bias:
+                wordings = [[[f"w = {w}"] for w, _ in states], [[w] for w, _ in states]]
+            for self._texts in (*wordings, [[words("plot.after", step=step)] for step in steps]):
                 self._boxes = self._arranged(self._texts)
                 if self._boxes:
                     break

@@ -10,8 +10,9 @@ from perceptron_viz.draw.axes import Axes
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.labels import Placer
 from perceptron_viz.draw.marks import Arrow, Dots, Group, Line, Mark, Text
+from perceptron_viz.draw.outlines import outline_of
 from perceptron_viz.draw.views import Plane
-from perceptron_viz.draw.window import Window, present, split
+from perceptron_viz.draw.window import Window
 from perceptron_viz.explain.causes import is_far_from_origin, waits_for_b
 from perceptron_viz.panels import hulls, sides
 from perceptron_viz.panels.arrows import Arrows
@@ -150,10 +151,14 @@ class SceneryPanel(RowsPanel):
                 names += placer.beside(label, at[[row]], [0.65 * size + 11, 0.65 * size + 20], 29)
         last = max(self.setting.moments[::-1], key=lambda moment: moment.shown)
         is_settled = slide == 1 and self.setting.run.errors <= 0.1 * len(data)
-        line = self.plane.lines(Pose(self.history, last).drawn[None])[0] * is_settled
+        final = Pose(self.history, last).drawn * is_settled
         if self.setting.is_named:
             names += self.name_classes(
-                placer, at, rows, size, lambda spots: window.to_data(spots) @ line[:2] + line[2]
+                placer,
+                at,
+                rows,
+                size,
+                lambda spots: self.plane.scores(final, window.to_data(spots)),
             )
         origin = window.to_page(np.zeros(2))
         if is_film and self.plane.holds_origin and not zoom and window.box.holds(origin):
@@ -187,7 +192,8 @@ class SceneryPanel(RowsPanel):
             *moments[-1:],
         ]:
             pose = Pose(self.history, moment)
-            placer.avoid_path(present(split(window, self.plane.lines(pose.drawn[None]))[0][0]), 1)
+            for path in outline_of(pose.drawn, self.plane, window).paths:
+                placer.avoid_path(path, 1)
             for label in self._culprit_label(pose, window, size) if size < 20 else []:
                 placer.avoid(label.box.corners, 5)
             if moment.blur and self._has_pivot:

@@ -8,9 +8,10 @@ import numpy as np
 from perceptron_viz.arrays import Floats, any_in_row
 from perceptron_viz.draw.exposure import expose
 from perceptron_viz.draw.marks import Image, Line, Mark, Region, faded
+from perceptron_viz.draw.outlines import outline_of
 from perceptron_viz.draw.theme import Theme, mixed, packed
 from perceptron_viz.draw.views import Plane
-from perceptron_viz.draw.window import Window, present, split
+from perceptron_viz.draw.window import Window
 from perceptron_viz.story.moments import Pose
 
 
@@ -30,12 +31,11 @@ def sides(
         weights, shares = pose.exposure
         # The bands' edges are soft, so a quarter of the pixels will do.
         size = round(window.box.width * scale / 2), round(window.box.height * scale / 2)
-        pixels = expose(window, plane.lines(weights), shares, size, packed(theme.bands()))
+        pixels = expose(weights, shares, plane, window, size, packed(theme.bands()))
         tints = faded([Image("exposure", window.box, pixels)], moment.shown)
         # A mean drifts by less than a pixel a frame. Whole pixels spare the file those changes.
-        line = [
-            replace(mark, points=mark.points.round()) for mark in line if isinstance(mark, Line)
-        ]
+        if not plane.is_curved:
+            line = [replace(m, points=m.points.round()) for m in line if isinstance(m, Line)]
     return tints, line
 
 
@@ -49,32 +49,53 @@ def state_marks(
     states = [(weights, opacity) for weights, opacity in states if opacity > 0]
     if not states:
         return [], []
-    lines = plane.lines(np.array([weights for weights, _ in states]))
+    weights = np.array([weights for weights, _ in states])
     opacities = np.array([opacity for _, opacity in states])
-    has_line = any_in_row(lines[:, :2])
-    leader = lines[len(lines) - 1 - has_line[::-1].argmax()]
-    (ends,), (positive,) = split(window, leader[None])
-    drawn: list[Mark] = []
-    if not np.isnan(ends[0, 0]):
-        width = 2.5 if plane.is_projection or window.box.height < 300 else 4
-        opacity = min(1.0, float(opacities[has_line].sum()))
-        drawn.append(Line("boundary", ends, theme.ink, width, plane.is_projection, opacity))
+    has_line = any_in_row(weights[:, :-1])
+    leader = weights[len(weights) - 1 - has_line[::-1].argmax()]
+    outline = outline_of(leader, plane, window)
+    width = 2.5 if plane.is_projection or window.box.height < 300 else 4
+    opacity = min(1.0, float(opacities[has_line].sum()))
+    drawn: list[Mark] = [
+        Line("boundary", path, theme.ink, width, plane.is_projection, opacity)
+        for path in outline.paths
+    ]
     # The rows of a projection do not lie in its plane, so its sides say nothing about them.
-    if plane.is_projection or not lines.any():
+    if plane.is_projection or not weights.any():
         return [], drawn
 
-    def side(sign: int, outline: Floats) -> Region:
+    def side(sign: int, corners: Floats) -> Region:
         """What each state calls this side of the leader's line, mixed."""
-        agrees = sign * np.sign(lines[:, :2] @ np.sign(leader[:2]))
-        calls = np.where(has_line, agrees, np.sign(lines[:, 2]))
+        agrees = sign * np.sign(weights[:, :-1] @ np.sign(leader[:-1]))
+        calls = np.where(has_line, agrees, np.sign(weights[:, -1]))
         shares = [float(opacities[calls == call].sum()) for call in (-1, 1)]
         colour = mixed(theme.paper, (theme.negative_tint, theme.positive_tint), shares)
         name = "positive side" if sign > 0 else "negative side"
-        return Region(name, outline, colour, is_edge_covered=True)
+        return Region(name, corners, colour, is_edge_covered=True)
 
     if not drawn:
-        return [side(-1 if np.isnan(positive[0, 0]) else 1, window.box.corners)], []
-    return [side(-1, window.box.corners), side(1, present(positive))], drawn
+        return [side(1 if len(outline.positive) else -1, window.box.corners)], []
+    return [side(-1, window.box.corners), side(1, outline.positive)], drawn
+
+
+def has_margin_edges(pose: Pose, plane: Plane) -> bool:
+    if not pose.history.settings.update_margin or plane.is_projection or pose.moment.to_answer:
+        return False
+    return bool(pose.drawn[:-1].any()) and not pose.is_a_fade
+
+
+def margin_edges(pose: Pose, plane: Plane, window: Window, theme: Theme) -> list[Mark]:
+    """Where the score is plus or minus the update margin. A row must get beyond its own."""
+    moment, margin = pose.moment, pose.history.settings.update_margin
+    if not has_margin_edges(pose, plane):
+        return []
+    opacity = moment.shown * (moment.blur.settled if moment.blur else 1)
+    edges: list[Mark] = []
+    for sign, colour in zip((-1, 1), theme.classes, strict=True):
+        shifted = np.append(pose.drawn[:-1], pose.drawn[-1] - sign * margin)
+        for path in outline_of(shifted, plane, window).paths:
+            edges.append(Line(f"margin {sign:+d}", path, colour, 2, dashed=True))
+    return faded(edges, opacity)
 
 
 def pivot(pose: Pose, plane: Plane) -> Floats:

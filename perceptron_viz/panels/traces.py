@@ -23,6 +23,7 @@ from perceptron_viz.story.moments import Moment
 _MOST_WEIGHTS = 6
 _MOST_PLAIN_POINTS = 300
 _FILM_STRETCHES = 60
+_ANSWER_STEPS = 1500
 
 
 def _span(setting: Setting) -> tuple[int, int]:
@@ -45,6 +46,8 @@ class NormPanel(ChartPanel):
     def __init__(self, setting: Setting, each: bool = False) -> None:
         history, theme, (first, last) = setting.run.history, setting.theme, _span(setting)
         looks = {"b": (theme.ink, words("label.bias")), "norm": (theme.accent, words("label.norm"))}
+        if not history.settings.bias:
+            del looks["b"]
         largest = np.argsort(-np.abs(history.state()[0]), kind="stable")[:_MOST_WEIGHTS]
         colours = (theme.positive, theme.negative, theme.culprit)
         for rank, index in enumerate(sorted(largest) if each else []):
@@ -59,14 +62,15 @@ class NormPanel(ChartPanel):
             curve = Curve(name, trace, *looks[name], dashed=rank >= 5)
             curves.append(_steadied(curve, setting, steps, measure(sampled, name)))
         is_cut = each and history.data.features > _MOST_WEIGHTS
-        heading = words("plot.largest", count=_MOST_WEIGHTS) if is_cut else words("plot.norm")
+        group = "plot" if history.settings.bias else "no_bias.plot"
+        heading = words(f"{group}.{'largest' if is_cut else 'norm'}", count=_MOST_WEIGHTS)
         super().__init__(
             setting, " " if setting.medium == "film" else heading, words("label.update"), curves
         )
 
     def marks(self, moment: Moment) -> list[Mark]:
         marks = super().marks(moment)
-        if self.setting.medium == "film":
+        if self.setting.medium == "film" and self.history.settings.bias:
             text = words("plot.b_now", b=self.history.state(moment.step)[1])
             text, y = shortened(text, 26, self.box.width, True), self.window.box.top - 20
             marks.append(Text("b", text, self.box.left, y, self.theme.ink, 26, True))
@@ -76,18 +80,46 @@ class NormPanel(ChartPanel):
 def _counts(name: str, x: Numbers, counts: Numbers, setting: Setting) -> Curve:
     curve = Curve(name, thinned(x, counts), setting.theme.ink)
     curve = _steadied(curve, setting, x, counts)
-    return replace(curve, label=words("label.average")) if curve.is_average else curve
+    return replace(curve, label=words("label.smoothed")) if curve.is_average else curve
 
 
 def errors_panel(setting: Setting) -> ChartPanel:
-    history, (first, last) = setting.run.history, _span(setting)
+    """Each state's errors, and those of the answer so far. With test rows, in per cent."""
+    history, theme, (first, last) = setting.run.history, setting.theme, _span(setting)
+    answer, test = history.answer, history.data.test
+    unit = 100 / len(history.data) if test else 1
+    is_plain = answer.kind == "last" and not test
+    # Zero weights get every row wrong, which would flatten the curves that are to be compared.
+    first = first if is_plain else min(max(first, 1), last)
     steps, errors = history.error_trace(first, last)
-    curves = [_counts("errors", steps, errors, setting)]
-    if history.settings.pocket:
-        best = thinned(steps, np.minimum.accumulate(history.errors)[steps], 100)
-        curves.append(Curve("pocket", best, setting.theme.culprit, words("label.pocket")))
+    curves = [_counts("errors", steps, unit * errors, setting)]
     heading = words("plot.errors" if len(steps) == last - first + 1 else "plot.sampled_errors")
-    return ChartPanel(setting, heading, words("label.update"), curves, is_count=True)
+    if is_plain:
+        return ChartPanel(setting, heading, words("label.update"), curves, is_count=True)
+
+    def answer_curve(rows: str, counts: Numbers, colour: str) -> Curve:
+        label = words(f"label.{rows}" if test else f"label.{answer.kind}")
+        curve = Curve(rows if test else answer.kind, thinned(steps, counts), colour, label)
+        if answer.kind == "last":  # it jumps about, where the other answers settle
+            return replace(_steadied(curve, setting, steps, counts), spread=None)
+        return replace(curve, trace=thinned(steps, counts, 100))
+
+    most = min(_ANSWER_STEPS, max(100, 50_000_000 // history.data.X.size))
+    steps = np.union1d(steps[spread_sample(len(steps), most)], [first, last])
+    states = answer.states(steps)
+    trained = answer_curve("training", unit * history.count_errors(states), theme.culprit)
+    if answer.kind == "last":
+        curves = [replace(trained, colour=theme.ink)]
+    else:
+        each = replace(curves[0], label=words("label.each_state"), spread=None)
+        curves = [trained] if test else [each, trained]
+    if test:
+        tested = 100 / len(test) * history.count_errors(states, test=True)
+        curves.append(answer_curve("test", tested, theme.accent))
+        is_smooth = curves[-1].is_average
+        key = "plot.smoothed_shares" if is_smooth else f"plot.{answer.kind}_shares"
+        heading = words(key)
+    return ChartPanel(setting, heading, words("label.update"), curves, is_count=not test)
 
 
 def epochs_panel(setting: Setting) -> ChartPanel:

@@ -17,6 +17,7 @@ from perceptron_viz.panels.panel import Panel, Setting, words
 from perceptron_viz.panels.path import PathPanel
 from perceptron_viz.panels.ring import RingPanel
 from perceptron_viz.panels.sides import state_marks
+from perceptron_viz.panels.weight_space import WeightSpacePanel
 from perceptron_viz.render.stills import Cell
 from perceptron_viz.story import captions
 from perceptron_viz.story.moments import Moment
@@ -40,14 +41,16 @@ def _halves(box: Box, share: float = 1) -> list[Box]:
     return box.columns(share, 1, gap=30) if is_wide else box.rows(share, 1, gap=10)
 
 
-def boundary(setting: Setting, step: int) -> list[Cell]:
+def boundary(setting: Setting, moment: Moment) -> list[Cell]:
     """Far from the origin, a second picture shows the rows close up."""
     history = setting.run.history
-    is_pocket = step == setting.run.pocket_update
-    errors = int(history.errors_at([step])[0])
-    heading = words("plot.pocket_state" if is_pocket else "plot.state", step=step, errors=errors)
+    if moment.to_answer:
+        heading = words("plot.average_state", errors=history.answer.errors)
+    else:
+        key = "plot.pocket_state" if moment.step == setting.run.pocket_update else "plot.state"
+        heading = words(key, step=moment.step, errors=int(history.errors_at([moment.step])[0]))
     plane = plane_for(history.data, setting.view)
-    weights = captions.weights(history, step)
+    weights = captions.weights(history, None if moment.to_answer else moment.step)
     if (
         setting.medium != "axes"
         and plane
@@ -56,16 +59,16 @@ def boundary(setting: Setting, step: int) -> list[Cell]:
     ):
         wide, close = _halves(setting.box)
         return [
-            alone(rows_panel, _part(setting, wide, heading), Moment(step)),
+            alone(rows_panel, _part(setting, wide, heading), moment),
             alone(
                 rows_panel,
                 _part(setting, close, str(weights or words("plot.close_up"))),
-                Moment(step, zoom=1),
+                replace(moment, zoom=1),
             ),
         ]
     if weights and setting.box.width > 800:
         heading = words("plot.with_weights", state=heading, weights=weights)
-    return [alone(rows_panel, replace(setting, heading=heading), Moment(step))]
+    return [alone(rows_panel, replace(setting, heading=heading), moment)]
 
 
 def filmstrip(setting: Setting, steps: Sequence[int]) -> list[Cell]:
@@ -108,7 +111,14 @@ def cycle(setting: Setting) -> list[Cell]:
 def margin(setting: Setting) -> list[Cell]:
     """R and the margin beside the separator that has it or, when there is none, the hulls."""
     found, data = setting.run, setting.run.history.data
-    plane = plane_for(data, None)
+    plane = None if data.lift and data.features > 2 else plane_for(data, None)
+    if found.witness and not found.history.settings.bias:
+        if data.features <= 2:
+            return [alone(WeightSpacePanel, setting)]
+        headed = replace(setting, heading=words("plot.none_through_origin"))
+        return [
+            alone(lambda s: BoundaryPanel(s, principal_plane(data)), headed, Moment(0, shown=0))
+        ]
     if not found.widest:
         key = (
             "plot.too_close"
@@ -125,7 +135,8 @@ def margin(setting: Setting) -> list[Cell]:
     if setting.medium == "axes" or not plane:
         return [alone(MarginPanel, setting)]
     left, right = _halves(setting.box)
-    heading = words("plot.widest" if found.margin_is_widest else "plot.a_separator")
+    heading = words("plot.widest" if found.history.settings.bias else "no_bias.plot.widest")
+    heading = heading if found.margin_is_widest else words("plot.a_separator")
     bare = Moment(0, shown=0, zoom=1)
     panel = BoundaryPanel(
         replace(_part(setting, left, heading), moments=[bare], is_named=False, is_square=True),
@@ -152,12 +163,11 @@ def _with_separator(panel: BoundaryPanel, bare: Moment) -> list[Mark]:
     label = Text("gap", text, 0, 0, theme.ink, halo=theme.paper)
     named = panel.placer.beside(label, gap.mean(axis=0)[None], [24, 50, 90])
     at, size = window.to_page(panel.plane.points[panel.drawn_rows]), panel.scenery(1, 1).size
-    line_here = panel.plane.lines(widest.direction[None])[0]
     named += panel.name_classes(
         panel.placer,
         at,
         panel.drawn_rows,
         size,
-        lambda spots: window.to_data(spots) @ line_here[:2] + line_here[2],
+        lambda spots: panel.plane.scores(widest.direction, window.to_data(spots)),
     )
     return [*tints, *line, Line("gap", gap, theme.ink, 2, dashed=True), *rows, *named]

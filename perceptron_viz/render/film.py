@@ -18,7 +18,7 @@ from perceptron_viz.story.moves import Frame
 from perceptron_viz.story.race import on_one_scale
 from perceptron_viz.story.storyboard import Storyboard
 
-_FULL_BLEED = ("boundary", "pixels", "distance")
+_FULL_BLEED = ("boundary", "pixels", "distance", "lift")
 _WORDS_HEIGHT, _WORDS_BESIDE_A_RING = 390, 270
 Layer = tuple[Box, list[Mark]]  # boxes of one frame never overlap
 
@@ -38,6 +38,7 @@ class Film:
         self._is_race = len(board.runs) > 1
         is_images = not self._is_race and view is None and image_side(board.runs[0].history.data)
         usual = ["pixels", "distance"] if is_images else ["boundary"] if self._is_race else None
+        self._main = "lift" if board.story == "lift" else "boundary"
         self._names = list(panels) if panels else usual
         crowding = len(board.runs) * len(self._names or "ab")
         self.page = Page.of(size, 1 if crowding <= 4 else 1.5)
@@ -47,7 +48,7 @@ class Film:
 
     def layers(self, index: int) -> list[Layer]:
         frame, board = self.board.frames[index], self.board
-        main, *others = self._names or ["boundary", frame.companion]
+        main, *others = self._names or [self._main, frame.companion]
         places = self._places(tuple(others))
         layers: list[Layer] = []
         for run, moment in enumerate(frame.moments):
@@ -58,8 +59,7 @@ class Film:
                 layers.append((box, faded(marks, 1 - frame.veil)))
         for run, box in enumerate(places.counters):
             found, moment = board.runs[run], frame.moments[run]
-            step = moment.step + (moment.swing == 1)
-            count = counter(found, board.names[run], step, box, self.theme)
+            count = counter(found, board.names[run], moment, box, self.theme)
             layers.append((box, list(count)))
         return [*layers, (places.words, self._words(frame, places.words, places.is_band))]
 

@@ -19,7 +19,7 @@ from perceptron_viz.panels.chart import ChartPanel
 from perceptron_viz.panels.panel import Panel, Setting, words
 from perceptron_viz.render.layout import Page
 from perceptron_viz.render.vector import add_marks, default_rc, literal, set_up
-from perceptron_viz.story.moments import Moment
+from perceptron_viz.story.moments import at_answer
 from perceptron_viz.story.race import on_one_scale
 
 _POINTS_PER_UNIT_ON_AXES = 0.43  # tick labels of 9.5 points, near matplotlib's own
@@ -51,7 +51,7 @@ Arrange = Callable[[Setting], list[Cell]]  # lays out one run in the setting's b
 
 
 def _setting(runs: Sequence[Diagnosis], run: Diagnosis, theme: Theme, box: Box) -> Setting:
-    moments = [Moment(run.history.answer_step)]
+    moments = [at_answer(run.history)]
     return Setting(run, theme, box, moments, medium="figure", peers=on_one_scale(runs))
 
 

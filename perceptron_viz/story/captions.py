@@ -1,17 +1,18 @@
 """What each part of a film says."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from perceptron_viz.explain import causes, report
 from perceptron_viz.explain.diagnosis import Diagnosis
-from perceptron_viz.explain.printing import texts_for_state
+from perceptron_viz.explain.printing import texts_with_errors
+from perceptron_viz.explain.separability import decide
 from perceptron_viz.learn.history import History
 from perceptron_viz.story import sums
-from perceptron_viz.story.names import class_name, point_name
+from perceptron_viz.story.names import added_terms, class_name, point_name, short
 from perceptron_viz.words.messages import Message, joined, message, say
 
 _LONGEST_WEIGHTS = 44  # characters
@@ -41,23 +42,37 @@ def _terms(history: History) -> dict[str, object]:
     return {
         "positive": class_name(data, 1),
         "negative": class_name(data, -1),
-        "line": report.boundary_word(data),
+        "line": report.boundary_word(history),
+        "allowed": report.allowed_word(history),
         "points": len(data),
         "eta": history.settings.eta,
+        "margin": history.settings.update_margin,
     }
+
+
+def _about_weights(key: str, history: History, **values: object) -> Message:
+    """A sentence that mentions b has a second form, for a run with no bias."""
+    return message(key if history.settings.bias else f"no_bias.{key}", **_terms(history), **values)
 
 
 def question(history: History) -> Caption:
     terms = _terms(history)
-    return Caption(message("film.question", **terms), message("film.how_many", **terms))
+    asked = terms | {"allowed": terms["line"]} if history.data.lift else terms
+    return Caption(message("film.question", **asked), message("film.how_many", **terms))
 
 
 def rule(history: History, step: int) -> Caption:
     if step:
         start = message("film.joins", step=step)
     else:
-        start = message("film.given_start" if history.weights([0]).any() else "film.zero_start")
-    sentence = joined(message("film.score", **_terms(history)), start)
+        key = "film.given_start" if history.weights([0]).any() else "film.zero_start"
+        start = _about_weights(key, history)
+    lift = margin = None
+    if history.data.lift:
+        lift = message("film.lifted", added=tuple(map(short, added_terms(history.data))))
+    if history.settings.update_margin:
+        margin = message("film.margin", **_terms(history))
+    sentence = joined(lift, _about_weights("film.score", history), margin, start)
     return Caption(message("film.rule"), sentence)
 
 
@@ -65,18 +80,20 @@ def update(history: History, step: int, *, has_sum: bool = True) -> Caption:
     """Why the row is wrong, and what is done about it."""
     data, row = history.data, int(history.rows[step - 1])
     y, (w, b) = int(data.y[row]), history.state(step - 1)
-    score = history.rule.scores(history.states([step - 1]), np.array([row]))[0]
-    if score * y > 0:
+    score = history.scores(history.states([step - 1]), np.array([row]))[0]
+    if history.settings.update_margin and 0 <= score * y <= history.settings.update_margin:
+        why = "within_margin"
+    elif score * y > 0:
         why = "already_right"  # only in an imported log
     elif not w.any():
         why = "no_line" if b else "all_zero"
     else:
         why = "wrong_side" if score else "on_the_line"
-    names = {"own": class_name(data, y), "other": class_name(data, -y)}
+    names = {"own": class_name(data, y), "other": class_name(data, -y), "score": score}
     mistake = message(f"mistake.{why}", point=point_name(data, row), **names, **_terms(history))
     if sums.follows_rule(history, step):
-        key, eta = "film.add" if y > 0 else "film.subtract", history.settings.eta
-        action = message(key if eta == 1 else f"{key}_scaled", eta=eta)
+        key = "film.add" if y > 0 else "film.subtract"
+        action = _about_weights(key if history.settings.eta == 1 else f"{key}_scaled", history)
     else:
         action = message("film.logged")
     arithmetic = sums.as_message(sums.update_sum(history, step)) if has_sum else None
@@ -92,21 +109,21 @@ def fast_forward(found: Diagnosis) -> list[Caption]:
         sentences = [message("fast.swings", swing=swing, **terms), message("fast.creeps", **terms)]
     elif found.separable is False:
         sentences = [message("fast.restless", **terms)]
-        if found.history.settings.pocket:
-            sentences.append(message("fast.pocket", **terms))
     else:
         sentences = [message("fast.narrows", **terms)]
+    if len(sentences) == 1 and found.answer != "last":
+        sentences.append(message(f"fast.{found.answer}", **terms))
     return [Caption(None, sentence) for sentence in sentences]
 
 
 def last_state(found: Diagnosis, step: int) -> Caption:
     errors = int(found.history.errors_at([step])[0])
-    key = "film.settles" if not errors else "film.stops"
+    key = "film.stops" if errors or found.history.settings.update_margin else "film.settles"
     return Caption(None, message(key, errors=errors, **_terms(found.history)))
 
 
-def another_lap(period: int) -> Caption:
-    return Caption(message("cycle.again"), message("cycle.same_way", period=period))
+def another_lap(history: History, period: int) -> Caption:
+    return Caption(message("cycle.again"), _about_weights("cycle.same_way", history, period=period))
 
 
 def cancelling(found: Diagnosis) -> Caption:
@@ -118,39 +135,91 @@ def cancelling(found: Diagnosis) -> Caption:
 
 def answer(found: Diagnosis, step: int | None = None) -> Caption:
     """The verdict and its reason or, with a `step`, where a window of the run ends."""
-    history, terms = found.history, _terms(found.history)
+    history = found.history
     if step is not None:
-        errors = int(history.errors_at([step])[0])
-        sentence = message("answer.later", errors=errors, verdict=report.headline(found), **terms)
+        errors, verdict = int(history.errors_at([step])[0]), report.headline(found)
+        sentence = message("answer.later", errors=errors, verdict=verdict, **_terms(history))
         return Caption(message("answer.after", step=step), sentence, weights(history, step))
-    shown = weights(history, history.answer_step)
-    if found.pocket_update is not None and found.errors:
-        headline = message("answer.pocket", errors=found.errors)
-        sentence = message("answer.kept", step=found.pocket_update, total=found.updates, **terms)
+    caption = _chosen_answer(found) if ends_elsewhere(history) else _verdict(found)
+    if found.test_errors is None:
+        return caption
+    tested = message("answer.tested", errors=found.test_errors, rows=found.test_samples)
+    return replace(caption, sentence=joined(caption.sentence, tested))
+
+
+def ends_elsewhere(history: History) -> bool:
+    """Whether the answer needs telling apart from the last state."""
+    answer = history.answer
+    return answer.kind != "last" and (answer.step != len(history) or answer.errors > 0)
+
+
+def _chosen_answer(found: Diagnosis) -> Caption:
+    history, terms = found.history, _terms(found.history)
+    headline = message(f"answer.{found.answer}", errors=found.errors)
+    if found.pocket_update is None:
+        last = int(history.errors_at([len(history)])[0])
+        sentence = message("answer.mean", errors=last, **terms)
+    else:
+        kept = message("answer.kept", step=found.pocket_update, total=found.updates, **terms)
         why = message("answer.no_better", **terms) if found.witness else report.reason(found)
-        return Caption(headline, joined(sentence, why), shown)
+        sentence = joined(kept, why if found.errors else None)
+    return Caption(headline, sentence, weights(history))
+
+
+def _verdict(found: Diagnosis) -> Caption:
+    history, terms = found.history, _terms(found.history)
     if found.witness:
-        key = "answer.crossing" if history.data.features <= 2 else "answer.overlap"
+        why = _why_never(found)
         if found.cycle:
             period = message("answer.period", count=found.cycle.period)
-            return Caption(message("answer.loops"), joined(period, message(key, **terms)))
-        return Caption(message("answer.never"), message(key, **terms))
-    cause = causes.cause(found)
+            return Caption(message("answer.loops"), joined(period, why))
+        return Caption(message("answer.never"), why)
+    cause, shown = causes.cause(found), weights(history)
     if found.verdict != "converged":
         return Caption(report.headline(found), joined(report.reason(found), cause))
     if cause and shown:
         shown = message("answer.no_errors", weights=shown)
-    return Caption(report.headline(found), cause or message("answer.all_right", **terms), shown)
+    done = message(
+        "answer.cleared" if history.settings.update_margin else "answer.all_right", **terms
+    )
+    return Caption(report.headline(found), cause or done, shown)
 
 
-def weights(history: History, step: int) -> Message | None:
-    """The state in digits that work as written, if they fit a line."""
-    state = history.weights([step])[0]
-    texts = texts_for_state(history, step, history.data.X, state, 4) if len(state) < 8 else None
+def _why_never(found: Diagnosis) -> Message:
+    history, terms = found.history, _terms(found.history)
+    if history.settings.bias:
+        return message("answer.crossing" if found.features <= 2 else "answer.overlap", **terms)
+    is_cured = any(advice.kind == "needs_bias" for advice in found.advice)
+    return joined(message("answer.no_w", **terms), message("answer.bias") if is_cured else None)
+
+
+def weights(history: History, step: int | None = None) -> Message | None:
+    """A state, or else the answer, in digits that work as written, if they fit a line."""
+    if history.data.features > 6:
+        return None
+    state = history.answer.state[None] if step is None else history.states([step])
+    wrong, values = history.wrong(state)[0], history.weights_of(state)[0]
+    texts = texts_with_errors(history, wrong, history.data.X, values, 4)
     if not texts or len(", ".join(texts)) > _LONGEST_WEIGHTS:
         return None
     *w, b = (text.replace("-", "−") for text in texts)
-    return message("film.weights", w=", ".join(w), b=b)
+    return _about_weights("film.weights", history, w=", ".join(w), b=b)
+
+
+def lift(found: Diagnosis, part: str) -> Caption:
+    """The words for one part of the film of a lift."""
+    history, added = found.history, tuple(map(short, added_terms(found.history.data)))
+    key = part
+    if part == "flat" and decide(history.data.unlifted).separable is not False:
+        key = "ask"
+    elif part in ("cut", "answer") and found.errors:
+        key = f"rough_{part}"
+    terms = {"added": added, "count": len(added), "updates": found.updates, "errors": found.errors}
+    headline, sentence = (
+        message(f"lift.{key}.{line}", **terms, **_terms(history))
+        for line in ("headline", "sentence")
+    )
+    return Caption(headline, sentence, weights(history) if part == "answer" else None)
 
 
 def race_question(runs: Sequence[Diagnosis], slides: bool) -> Caption:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_viz.arrays import Floats, Ints, spread_sample
+from perceptron_viz.arrays import Bools, Floats, Ints, spread_sample
 from perceptron_viz.learn.history import History
 
 
@@ -62,6 +62,17 @@ class Moment:
     slide: float = 1.0  # the rows move from their raw places to their centred ones
     proof: float = 0.0  # the hulls fade in
     has_looped: bool = False
+    to_answer: bool = False  # the swing is to the pocket's line, or to the average
+    tilt: float = 0.0  # the camera leaves its view from above
+    rise: float = 0.0  # the rows go up to their lifted heights
+    cut: float = 0.0  # a plane passes between them
+    edge_on: float = 0.0  # the camera turns until that plane is a line
+
+
+def at_answer(history: History) -> Moment:
+    """A still of the answer. The average is no step's state."""
+    step = history.answer.step
+    return Moment(len(history), to_answer=True, swing=1) if step is None else Moment(step)
 
 
 class Pose:
@@ -72,7 +83,9 @@ class Pose:
         self.states = history.states_between(moment.step, moment.step)[[0, 0]]
         if moment.target is not None:
             self.states[1] = history.states_between(moment.target, moment.target)[0]
-        self.old, self.new = history.rule.report(self.states)
+        elif moment.to_answer:
+            self.states[1] = history.answer.state
+        self.old, self.new = history.weights_of(self.states)
 
     @cached_property
     def exposure(self) -> tuple[Floats, Floats]:
@@ -104,10 +117,12 @@ class Pose:
         """How much of the change has been added, paced so that the line turns steadily."""
         if self.is_a_fade:
             return self.moment.swing
-        rows = self.history.rule.float_rows
+        rows = self.history.signed_rows
         rows = rows[spread_sample(len(rows), 16)]
         # Scores at the rows and at a few places between the origin and them.
-        probes = np.vstack([rows, np.diag(np.abs(rows).max(axis=0))[-16:]]) / np.abs(rows).max()
+        probes = np.vstack([rows, np.diag(np.abs(rows).max(axis=0))[-16:]]) / (
+            np.abs(rows).max() or 1
+        )
         old, new = (probes @ state for state in (self.old, self.new))
         size = max(np.abs(old).max(), np.abs(new).max(), 1e-300)
         along = np.linspace(0, 1, 400)
@@ -119,20 +134,27 @@ class Pose:
 
     def wrong(self) -> list[tuple[Ints, float]]:
         """The rows that the line on screen gets wrong, each set with the opacity of its rings."""
-        moment, rule = self.moment, self.history.rule
+        moment, history = self.moment, self.history
         if moment.blur:  # a mean is not a state of the run
             if not moment.blur.settled:
                 return []
-            return [(np.flatnonzero(rule.float_rows @ self.drawn < 0), moment.blur.settled**2)]
+            return [(np.flatnonzero(history.signed_rows @ self.drawn < 0), moment.blur.settled**2)]
         if moment.swing in (0, 1):
             state = self.states[1:] if moment.swing else self.states[:1]
-            return [(np.flatnonzero(rule.wrong(state)[0]), 1.0)]
+            return [(self._with_culprit(history.wrong(state)[0]), 1.0)]
         if not self.is_a_fade:
-            return [(np.flatnonzero(rule.float_rows @ self.drawn < 0), 1.0)]
-        before, after = rule.wrong(self.states)
+            return [(self._with_culprit(history.signed_rows @ self.drawn < 0), 1.0)]
+        before, after = history.wrong(self.states)
         sets = (
             (before & after, 1.0),
             (before & ~after, 1 - moment.swing),
             (after & ~before, moment.swing),
         )
         return [(np.flatnonzero(rows), opacity) for rows, opacity in sets]
+
+    def _with_culprit(self, is_wrong: Bools) -> Ints:
+        """With a margin, the row being corrected keeps its own ring until it is past that."""
+        row, margin = self.moment.culprit, self.history.settings.update_margin
+        if margin and row is not None:
+            is_wrong[row] = self.history.signed_rows[row] @ self.drawn <= margin * (1 + 1e-12)
+        return np.flatnonzero(is_wrong)

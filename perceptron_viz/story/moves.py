@@ -10,7 +10,7 @@ import numpy as np
 from perceptron_viz.story.captions import Caption
 from perceptron_viz.story.moments import Moment
 
-Phase = Literal["opening", "mistake", "sweep", "result", "fast", "closing", "return"]
+Phase = Literal["opening", "mistake", "sweep", "result", "fast", "lift", "closing", "return"]
 
 FRAME_MS = 40
 SHORTEST_MS = 20  # browsers play a shorter GIF delay as 100 ms

@@ -21,8 +21,12 @@ def run_names(histories: Sequence[History], labels: Sequence[str] | None) -> lis
     columns = [[run.data.name for run in histories], [run.data.scaling for run in histories]]
     if len(set(columns[0])) == 1:
         columns.append([str(message("count.row", count=len(run.data))) for run in histories])
+        columns.append([str(message(f"name.answer.{run.answer.kind}")) for run in histories])
+        biases = ["name.bias" if run.settings.bias else "name.no_bias" for run in histories]
+        columns.append([str(message(key)) for key in biases])
         for name in (field.name for field in fields(histories[0].settings)):
-            columns.append([f"{name} {getattr(run.settings, name)}" for run in histories])
+            if name not in ("pocket", "averaged", "bias"):
+                columns.append([f"{name} {getattr(run.settings, name)}" for run in histories])
     differing = [column for column in columns if len(set(column)) > 1]
     return [
         ", ".join(column[index] for column in differing)
@@ -51,6 +55,12 @@ def point_name(data: Dataset, row: int) -> Message | str:
     if has_letters(data):
         return _LETTERS[row]
     return message("name.row", count=1, ids=(str(data.row_ids[row]),))
+
+
+def added_terms(data: Dataset) -> tuple[str, ...]:
+    """The features that a lift added, as they are written by hand."""
+    added = data.feature_names[data.unlifted.features :]
+    return tuple(re.sub(r"\^2$", "²", name).replace("*", "·") for name in added)
 
 
 def short(name: str) -> str:

@@ -5,17 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from perceptron_viz.explain.causes import have_one_scale
 from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.learn.history import History
 from perceptron_viz.story import captions, chapters
 from perceptron_viz.story.moments import Moment
-from perceptron_viz.story.moves import Frame, Move, eased, still
+from perceptron_viz.story.moves import Frame, Move, ease, eased, still
 
 
 def slides(history: History, among: Sequence[History]) -> bool:
     """Whether this run's points are those of a raw run in the race, moved to the origin."""
     data = history.data
-    raw = [run.data for run in among if not run.data.scalings]
+    raw = [run.data for run in among if not run.data.is_scaled]
     is_centred = data.scalings == ("centred",) and data.features <= 2
     return is_centred and any(np.array_equal(other.raw, data.raw) for other in raw)
 
@@ -51,7 +52,19 @@ def script(
         said, span = captions.race_fast(runs), (steps.stop - 1, last)
         moves += chapters.fast_forward(start, said, ending, histories, span)
     answer = replace(start, phase="closing", caption=ending, update=last)
-    return [*moves, still(chapters.at_rest(answer, histories, last), hold, rank=5)]
+    answer = chapters.at_rest(answer, histories, last)
+    leaving = [last == total and captions.ends_elsewhere(run) for run in histories]
+
+    def at_answers(progress: float) -> Frame:
+        moments = tuple(
+            replace(moment, to_answer=True, swing=ease(progress)) if leaves else moment
+            for moment, leaves in zip(answer.moments, leaving, strict=True)
+        )
+        return replace(answer, moments=moments)
+
+    if any(leaving):
+        moves.append(Move(at_answers, 1.0))
+    return [*moves, still(at_answers(1), hold, rank=5)]
 
 
 def on_one_scale(runs: Sequence[Diagnosis]) -> Sequence[Diagnosis]:
@@ -60,7 +73,7 @@ def on_one_scale(runs: Sequence[Diagnosis]) -> Sequence[Diagnosis]:
     are_alike = all(
         run.history.data.feature_names == first.feature_names
         and run.history.data.name == first.name
-        and (run.history.data.scale == first.scale).all()
+        and have_one_scale(run.history.data, first)
         for run in runs
     )
     return runs if are_alike and len(runs) > 1 else ()

@@ -14,7 +14,7 @@ MOST_RING_STATES = 8
 def has_ring(found: Diagnosis) -> bool:
     """Whether the run is a cycle short enough to be told lap by lap."""
     is_short = found.cycle is not None and found.cycle.period <= MOST_RING_STATES
-    return is_short and not found.history.settings.pocket
+    return is_short and found.answer == "last"
 
 
 def script(
@@ -32,7 +32,9 @@ def script(
     if close_up:
         moves.append(eased(rule, 0.8, zoom=(1, 0)))
     start = chapters.at_rest(rule, [history], first - 1)
-    moves += [eased(start, 0.3, shown=(0, 1)), still(start, 3.2 - 0.8 * close_up, rank=0)]
+    has_more_to_read = bool(history.data.lift or history.settings.update_margin)
+    reading = 3.2 + 1.6 * has_more_to_read - 0.8 * close_up
+    moves += [eased(start, 0.3, shown=(0, 1)), still(start, reading, rank=0)]
 
     steps = range(first, min(first + told, last + 1))
     for place, step in enumerate(steps):
@@ -40,13 +42,15 @@ def script(
         moves += chapters.update(frame, [history], step, _pace(place, len(steps)))
     companion = ""
     if steps.stop <= last:
-        companion = "errors" if found.separable is False or history.settings.pocket else "norm"
+        companion = _trace_for(found)
         frame, span = replace(start, companion=companion), (steps.stop - 1, last)
         ending = captions.last_state(found, last)
         moves += chapters.fast_forward(frame, captions.fast_forward(found), ending, [history], span)
     if cycle:
         moves += _laps(found, start)
         last, companion = cycle.steps[-1], "lap"
+    if _has_weight_space(found):
+        companion = "weights"
     is_whole = not window or last == len(history)
     answer = Frame(
         "closing",
@@ -59,6 +63,18 @@ def script(
     if cycle and loop and not cycle.lead_in:
         moves += _return(moves[-1].frame_at(1), opening)
     return moves
+
+
+def _has_weight_space(found: Diagnosis) -> bool:
+    return found.features == 2 and not found.history.settings.bias
+
+
+def _trace_for(found: Diagnosis) -> str:
+    if found.answer != "last" or found.test_samples:
+        return "errors"
+    if _has_weight_space(found):
+        return "weights"
+    return "errors" if found.separable is False else "norm"
 
 
 def _pace(place: int, count: int) -> float:
@@ -76,7 +92,7 @@ def _laps(found: Diagnosis, start: Frame) -> list[Move]:
         frame = replace(start, caption=caption, companion="cycle", update=step)
         moves += chapters.update(frame, [history], step, 0.9 if len(lap) <= 4 else 0.7)
     looped = Moment(lap[-1], has_looped=True)
-    again = Frame("result", (looped,), captions.another_lap(len(lap)), "cycle", lap[-1])
+    again = Frame("result", (looped,), captions.another_lap(history, len(lap)), "cycle", lap[-1])
     moves.append(still(again, 1.2))
     for step in lap:
         row = int(history.rows[step - 1])
@@ -95,15 +111,17 @@ def _ending(
     def move(seconds: float, **changes: tuple[float, float]) -> None:
         moves.append(eased(replace(answer, moments=(moment,)), seconds, **changes))
 
-    shows_pocket = is_whole and found.pocket_update is not None and found.errors > 0
-    if shows_pocket and found.pocket_update != moment.step:
-        moment = replace(moment, target=found.pocket_update)
+    ends_elsewhere = is_whole and captions.ends_elsewhere(found.history)
+    if ends_elsewhere:
+        moment = replace(moment, to_answer=True)
         move(1.0, swing=(0, 1))
-        moment = Moment(found.history.answer_step)
+        moment = replace(moment, swing=1)
     if close_up:
         move(0.8, zoom=(0, 1))
         moment = replace(moment, zoom=1)
-    if is_whole and found.errors and found.witness and not shows_pocket:
+    # Hulls in the picture are no proof about curves, or about lines through the origin.
+    has_hulls = found.history.settings.bias and not found.history.data.lift
+    if is_whole and found.witness and has_hulls and not ends_elsewhere:
         shown = float(found.features > 2)  # in a plane, the hulls take the line's place
         move(0.6, proof=(0, 1), shown=(1, shown))
         moment = replace(moment, proof=1, shown=shown)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from perceptron_viz import limits
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.explain.diagnosis import Diagnosis
-from perceptron_viz.learn.history import Span
-from perceptron_viz.picture_options import frame_count, hold_seconds, playing_speed
-from perceptron_viz.story import race, single
+from perceptron_viz.learn.spans import Span
+from perceptron_viz.picture_options import frame_count, hold_seconds, playing_speed, story_name
+from perceptron_viz.story import lifting, race, single
 from perceptron_viz.story.moves import Frame, Move, film, frames_wanted
 from perceptron_viz.story.names import run_names
 
@@ -24,6 +24,7 @@ class Storyboard:
     runs: tuple[Diagnosis, ...]
     names: tuple[str, ...]
     frames: tuple[Frame, ...]
+    story: str = "run"
 
     @property
     def answer_index(self) -> int:
@@ -40,7 +41,11 @@ def storyboard(
     loop: bool = True,
     answer_first: bool = False,
     labels: Sequence[str] | None = None,
+    story: str = "run",
 ) -> Storyboard:
+    story = story_name(story)
+    if story == "lift" and (len(runs) > 1 or updates is not None):
+        raise PerceptronVizError("The film of a lift takes one whole run.")
     histories = [run.history for run in runs]
     names, speed, hold = run_names(histories, labels), playing_speed(speed), hold_seconds(hold)
     first, last = max(histories, key=len).span(updates)
@@ -53,6 +58,8 @@ def storyboard(
     most -= answer_first
 
     def script(told: int) -> list[Move]:
+        if story == "lift":
+            return lifting.script(runs[0], hold)
         if len(runs) > 1:
             return race.script(runs, names, window, told, hold)
         return single.script(runs[0], window, told, hold, loop and not answer_first)
@@ -70,7 +77,7 @@ def storyboard(
             ):
                 break
     told_frames = film(moves, most, speed, fill=frames is not None)
-    board = Storyboard(tuple(runs), tuple(names), tuple(told_frames))
+    board = Storyboard(tuple(runs), tuple(names), tuple(told_frames), story)
     answer = replace(told_frames[board.answer_index], milliseconds=10 * round(hold * 100))
     told_frames[board.answer_index] = answer
     if answer_first:

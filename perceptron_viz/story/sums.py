@@ -22,13 +22,14 @@ class Term:
     b: str
 
 
-def written(states: Sequence[Floats]) -> list[tuple[str, str]]:
+def written(states: Sequence[Floats], bias: bool = True) -> list[tuple[str, str]]:
     """Each state's w and b as text, all with the same entries and in digits that fit a line."""
     table = np.array(states)
     # Rounding residue such as 5e-17 would read as a real weight.
     table[np.abs(table) < 1e-12 * np.abs(table).max(axis=0)] = 0
     largest = np.abs(table).max(axis=0)
-    for entries, digits, longest in (4, 6, 15), (4, 4, 15), (4, 3, 24), (3, 3, 24), (2, 3, 0):
+    roomy = (5, 3, 20) if table.shape[1] == 6 else (4, 6, 15)  # five are a quadratic lift's
+    for entries, digits, longest in roomy, (4, 4, 15), (4, 3, 24), (3, 3, 24), (2, 3, 0):
         # A column shares its decimal places, so that its sum can be checked by eye.
         steps = 10 ** (np.floor(np.log10(np.where(largest > 1e-290, largest, 1))) - digits + 1)
         steps = np.where(largest < 1e6, np.minimum(steps, 1), steps)
@@ -39,7 +40,7 @@ def written(states: Sequence[Floats]) -> list[tuple[str, str]]:
         vectors = [_vector(row[:-1], entries) for row in texts]
         if max(map(len, vectors)) <= longest:
             break
-    return [(vector, row[-1]) for vector, row in zip(vectors, texts, strict=True)]
+    return [(vector, row[-1] if bias else "") for vector, row in zip(vectors, texts, strict=True)]
 
 
 def _vector(texts: list[str], most: int) -> str:
@@ -49,10 +50,10 @@ def _vector(texts: list[str], most: int) -> str:
 
 def follows_rule(history: History, step: int) -> bool:
     """False for an imported update that is not eta times its row."""
-    if history.logged is None:
+    if not history.is_imported:
         return True
     old, new = history.weights(np.array([step - 1, step]))
-    due = history.settings.eta * history.rule.float_rows[history.rows[step - 1]]
+    due = history.corrections(history.rows[step - 1 : step])[0]
     return bool(np.allclose(new - old, due, rtol=1e-4, atol=1e-9))
 
 
@@ -65,13 +66,14 @@ def _correction(history: History, step: int) -> tuple[str, Message | str, Floats
     name = point_name(data, row)
     if eta != 1:
         name = message("sum.scaled", eta=eta, point=name)
-    return "+" if data.y[row] > 0 else "−", name, eta * np.append(data.X[row], 1)
+    size = data.y[row] * history.corrections(np.array([row]))[0]
+    return "+" if data.y[row] > 0 else "−", name, size
 
 
 def update_sum(history: History, step: int) -> list[Term]:
     sign, name, change = _correction(history, step)
     old, new = history.weights(np.array([step - 1, step]))
-    before, added, after = written([old, change, new])
+    before, added, after = written([old, change, new], history.settings.bias)
     return [
         Term("", message("sum.old"), *before),
         Term(sign, name, *added),
@@ -86,7 +88,7 @@ def lap_sum(history: History, steps: range) -> list[Term]:
     added = [
         change if sign == "+" else -change for sign, change in zip(signs, changes, strict=True)
     ]
-    *texts, total = written([*added, last - first])
+    *texts, total = written([*added, last - first], history.settings.bias)
     sources = [message("sum.from", point=name) for name in names]
     terms = [Term("", source, *text) for source, text in zip(sources, texts, strict=True)]
     return [*terms, Term("=", message("sum.total"), *total)]
@@ -99,4 +101,4 @@ def as_message(terms: Sequence[Term]) -> Message:
         " ".join(f"{sign} {getattr(term, part)}" for sign, term in zip(signs, terms, strict=True))
         for part in "wb"
     )
-    return message("sum.line", w=w.strip(), b=b.strip())
+    return message("sum.line" if terms[0].b else "sum.line_no_bias", w=w.strip(), b=b.strip())

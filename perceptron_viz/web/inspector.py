@@ -14,7 +14,8 @@ from perceptron_viz.explain import report
 from perceptron_viz.explain.diagnosis import Diagnosis, diagnose
 from perceptron_viz.explain.series import measure
 from perceptron_viz.files import PathLike, write_bytes
-from perceptron_viz.learn.history import History, Span, as_history
+from perceptron_viz.learn.history import History, as_history
+from perceptron_viz.learn.spans import Span
 from perceptron_viz.picture_options import theme_name
 from perceptron_viz.story.names import title_for
 from perceptron_viz.suffixes import checked_suffix
@@ -61,6 +62,7 @@ def inspector(
     trial = tracks.Tracks(found, THEMES["light"], view, (0, 0))
     step_bytes = sum(part.nbytes for part in _at_steps(history, trial, np.array([0])).values())
     last = min(last, first - 1 + max(1, MOST_UNPACKED_BYTES // step_bytes))
+    last = min(last, first - 1 + tracks.MOST_CURVES) if trial.is_curved else last
     drawn = {
         name: tracks.Tracks(found, colours, view, (first - 1, last))
         for name, colours in THEMES.items()
@@ -92,26 +94,27 @@ def inspector(
 
 def _at_steps(history: History, placed: tracks.Tracks, steps: Ints) -> dict[str, Numbers]:
     """For each step, its state and the update that made it. Step 0 has no update."""
-    rule, made = history.rule, steps > 0
+    made = steps > 0
     states, before = history.states(steps), history.states(np.maximum(steps - 1, 0))
     rows, epochs = np.full((2, len(steps)), -1, dtype=np.int32)
     rows[made], epochs[made] = history.rows[steps[made] - 1], history.update_epochs[steps[made] - 1]
-    wrong, weights = rule.wrong(states), rule.report(states)
+    wrong, weights = history.wrong(states), history.weights_of(states)
     return {
         "row": rows,
         "epoch": epochs,
         "weights": weights,
         "norm": measure(weights, "norm"),
-        "score_before": rule.scores(before, rows),
-        "score_after": rule.scores(states, rows),
+        "score_before": history.scores(before, rows),
+        "score_after": history.scores(states, rows),
         "errors": wrong.sum(axis=1, dtype=np.int32),
         "wrong": np.packbits(wrong, axis=1, bitorder="little"),
+        **({"test_errors": history.count_errors(states, test=True)} if history.data.test else {}),
         **dict(placed.at_steps(steps)),
     }
 
 
 def _about_rows(history: History, placed: tracks.Tracks, culprits: Ints) -> dict[str, Numbers]:
-    data, counts = history.data, history.updates_per_row
+    data, counts = history.data, history.alpha()
     quoted = np.unique(np.maximum(culprits, 0))
     whole_numbers = {
         "row_id": data.row_ids,
@@ -140,7 +143,9 @@ def _facts(found: Diagnosis, drawn: dict[str, tracks.Tracks]) -> dict[str, Any]:
         "details": list(map(str, details)),
         "cycle": found.cycle and asdict(found.cycle),
         "fault": found.audit and found.audit.update,
-        "pocket": history.settings.pocket,
+        "answer": found.answer,
+        "bias": history.settings.bias,
+        "margin": history.settings.update_margin,
         "notes": tracks.notes(),
         "size": [tracks.WIDTH, tracks.HEIGHT],
         "subunits": tracks.SUBUNITS,

@@ -11,6 +11,7 @@ from PIL import Image
 
 from perceptron_viz.arrays import Floats, Ints, any_in_row, spread_sample
 from perceptron_viz.draw.marks import Mark
+from perceptron_viz.draw.outlines import outline_of
 from perceptron_viz.draw.theme import Theme
 from perceptron_viz.draw.views import View, plane_for
 from perceptron_viz.draw.window import Window, split
@@ -31,6 +32,8 @@ HIDDEN = -32768
 _SHRINK = 0.76  # a page is read from nearer than a slide
 _PAGE = Page((2 * WIDTH, 2 * HEIGHT), 2 * _SHRINK)
 _ARROW = 70
+MOST_CURVES = 1500  # steps; each has its curve traced
+_CURVE_CELLS, _CURVE_POINTS = 48, 400
 
 Track = NDArray[np.int16]
 
@@ -43,6 +46,7 @@ class Tracks:
     def __init__(self, run: Diagnosis, theme: Theme, view: View, steps: tuple[int, int]) -> None:
         self._history, data, box = run.history, run.history.data, _PAGE.box.shrunk(4)
         plane = plane_for(data, view)
+        self.is_curved = bool(plane and plane.is_curved)
         moments = [
             Moment(step, shown=0) for step in (steps if plane else range(steps[0], steps[1] + 1))
         ]
@@ -99,6 +103,7 @@ class Tracks:
                 "culprit": {"colour": "culprit", "width": 3.5, "size": 1.3 * size + 13},
             }
             unused = ["class0", "class1"] if is_plane else ["ghost", "w", "w_head"]
+            unused += ["w", "w_head"] if self.is_curved else []
             bounds = np.array([box.left, _PAGE.box.height - box.bottom, box.width, box.height])
             kept = {name: look for name, look in looks.items() if name not in unused}
             described.append({"box": (_SHRINK * bounds).tolist(), "marks": kept})
@@ -113,6 +118,9 @@ class Tracks:
         culprits = np.pad(nearby, (int(steps[0] == 0), 1), constant_values=-1)
         for index, panel in enumerate(self._panels):
             named = _sides(panel, weights)
+            if history.answer.kind != "last" and isinstance(panel, BoundaryPanel):
+                answers = history.weights_of(history.answer.states(steps))
+                named["ghost"] = _sides(panel, answers)["boundary"]
             for name, rows in (
                 ("last", culprits[: len(steps)]),
                 ("next", culprits[1:][: len(steps)]),
@@ -146,6 +154,8 @@ def _window(panel: BoundaryPanel | DistancePanel) -> Window:
 
 def _sides(panel: BoundaryPanel | DistancePanel, weights: Floats) -> dict[str, Floats]:
     window = _window(panel)
+    if isinstance(panel, BoundaryPanel) and panel.plane.is_curved:
+        return _curved_sides(panel, weights)
     if isinstance(panel, DistancePanel):
         has_line = any_in_row(weights[:, :-1])[:, None]
         lines = np.where(has_line, [0, 1, 0], weights[:, -1:] * [0, 0, 1])
@@ -169,6 +179,20 @@ def _sides(panel: BoundaryPanel | DistancePanel, weights: Floats) -> dict[str, F
         named["w"] = np.stack([tail, base + normal], axis=1)
         named["w_head"] = np.stack([tail + _ARROW * normal, base + side, base - side], axis=1)
     return named
+
+
+def _curved_sides(panel: BoundaryPanel, weights: Floats) -> dict[str, Floats]:
+    """A gap in a path, as NaN, lifts the pen."""
+    window, gap = _window(panel), np.full((1, 2), np.nan)
+    boundary, positive = np.full((2, len(weights), _CURVE_POINTS, 2), np.nan)
+    for index, state in enumerate(weights):
+        outline = outline_of(state, panel.plane, window, _CURVE_CELLS)
+        curve = np.vstack([*(part for path in outline.paths for part in (path, gap)), gap])
+        for track, points in (boundary, curve), (positive, outline.positive):
+            kept = points[spread_sample(len(points), _CURVE_POINTS)]
+            track[index, : len(kept)] = kept
+    negative = np.where(any_in_row(weights)[:, None, None], window.box.corners, np.nan)
+    return {"negative": negative, "positive": positive, "boundary": boundary}
 
 
 def _packed(points: Floats) -> Track:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from perceptron_viz.arrays import Bools, Floats
-from perceptron_viz.data.inputs import Names, check_size, split_names
+from perceptron_viz.data.columns import Names, split_names
+from perceptron_viz.data.points import check_size
 from perceptron_viz.data.tables import features as reading
 from perceptron_viz.data.tables.classes import Missing
 from perceptron_viz.data.tables.grid import Column, Grid

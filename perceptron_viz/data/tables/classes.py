@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from perceptron_viz.arrays import Bools, Ints
-from perceptron_viz.data.inputs import label_order, wrong_class_count
+from perceptron_viz.data.signs import label_order, wrong_class_count
 from perceptron_viz.data.tables.cells import label_key, tidy
 from perceptron_viz.data.tables.grid import Column, Grid
 from perceptron_viz.data.tables.totals import proven_totals

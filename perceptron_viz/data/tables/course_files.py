@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from perceptron_viz import limits
-from perceptron_viz.data.inputs import check_size, default_names
+from perceptron_viz.data.columns import default_names
+from perceptron_viz.data.points import check_size
 from perceptron_viz.data.tables.grid import Column, Grid
 from perceptron_viz.data.tables.source import as_text
 from perceptron_viz.errors import PerceptronVizError, import_extra

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from perceptron_viz.arrays import Ints
-from perceptron_viz.data.inputs import check_size
+from perceptron_viz.data.points import check_size
 from perceptron_viz.data.tables import structure
 from perceptron_viz.data.tables.cells import GAPS, read_number
 from perceptron_viz.data.tables.grid import Column, Grid

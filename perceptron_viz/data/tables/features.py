@@ -9,7 +9,7 @@ import pandas as pd
 
 from perceptron_viz import limits
 from perceptron_viz.arrays import Bools, Floats
-from perceptron_viz.data.inputs import check_size, unusable_value
+from perceptron_viz.data.points import check_size, unusable_value
 from perceptron_viz.data.tables.cells import is_gap, label_key, tidy
 from perceptron_viz.data.tables.classes import Missing
 from perceptron_viz.data.tables.grid import Column, Grid

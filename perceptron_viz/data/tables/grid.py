@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from perceptron_viz.arrays import Bools, Ints, Numbers
-from perceptron_viz.data.inputs import find_column
+from perceptron_viz.data.columns import find_column
 from perceptron_viz.data.tables.cells import GAPS, Number, read_number
 
 

@@ -9,20 +9,17 @@ from typing import IO, Any
 import numpy as np
 
 from perceptron_viz.arrays import Bools
+from perceptron_viz.data.columns import Names, split_names
 from perceptron_viz.data.dataset import Dataset
-from perceptron_viz.data.inputs import Names, checked_dataset, split_names
+from perceptron_viz.data.inputs import checked_dataset
 from perceptron_viz.data.tables.cells import label_key
 from perceptron_viz.data.tables.choice import FeatureChoice
 from perceptron_viz.data.tables.classes import data_rows, read_labels
-from perceptron_viz.data.tables.course_files import FORMATS, read_course_file
-from perceptron_viz.data.tables.delimited import read_delimited
 from perceptron_viz.data.tables.grid import Column, Grid
-from perceptron_viz.data.tables.source import as_text, read_content
-from perceptron_viz.errors import PerceptronVizError, choice
+from perceptron_viz.data.tables.reading import read_grid
+from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.files import PathLike
 from perceptron_viz.words.text import counted, listed, printable
-
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def load_table(
@@ -46,25 +43,7 @@ def load_table(
 
     `path` may be an open file, or "-" for standard input. docs/own-data.md has the rules.
     """
-    name, content = read_content(path)
-    decimal = decimal and choice("decimal mark", decimal, (".", ","))
-    delimiter, skipped = _checked_delimiter(delimiter), _line_spans(skip_lines)
-    if kind := FORMATS.get(Path(name).suffix.lower()):
-        if skipped or delimiter or sheet or header is not None:
-            raise PerceptronVizError(f"A file in the {kind} format has no lines or sheets to set.")
-        grid = read_course_file(name, content, kind, encoding, list(map(str, split_names(arrays))))
-    elif isinstance(content, bytes) and content.startswith(_WORKBOOK_SIGNATURES):
-        from perceptron_viz.data.tables.workbook import read_sheet
-
-        text, sheet = read_sheet(name, content, sheet)
-        grid = read_delimited(name, text, f"sheet {sheet}", "\t", header, decimal, skipped)
-    else:
-        text, how = as_text(name, content, encoding)
-        grid = read_delimited(name, text, how, delimiter, header, decimal, skipped)
-    grid.chosen_mark = decimal or ""
-    if len(grid.columns) < 2:
-        raise PerceptronVizError(f"{name} needs a column of features and one of labels.")
-
+    grid, name = read_grid(path, skip_lines, header, delimiter, decimal, encoding, sheet, arrays)
     gaps = frozenset(label_key(str(gap)) for gap in split_names(missing))
     label_column = grid.find(grid.usual_label if label is None else label)
     is_data = data_rows(grid, label_column)
@@ -86,7 +65,7 @@ def load_table(
     warning = _most_rows_lost(grid, chosen, label_column, rows)
     kept = slice(None) if rows.all() else rows
     if not ((y[kept] > 0).any() and (y[kept] < 0).any()):
-        said = " ".join(warning or _left_out(grid))
+        said = " ".join(warning or left_out_notes(grid))
         raise PerceptronVizError(f"Fewer than two classes have complete rows. {said}")
     names = [name for name, _ in chosen.values]
     points = np.column_stack([values[kept] for _, values in chosen.values])
@@ -96,7 +75,7 @@ def load_table(
         f"Read {counted(len(data), 'row')} from {name} ({grid.how}).",
         f"Features: {listed(names)}. Label: {label_column.name}, "
         f"with {class_names[1]} as +1 and {class_names[0]} as -1.",
-        *_left_out(grid),
+        *left_out_notes(grid),
         *chosen.notes,
     ]
     return replace(
@@ -132,11 +111,11 @@ def _most_rows_lost(grid: Grid, chosen: FeatureChoice, label: Column, kept: Bool
     return [text]
 
 
-def _left_out(grid: Grid) -> list[str]:
+def left_out_notes(grid: Grid, hint: str = " (--list-left-out names them all)") -> list[str]:
     notes = []
     for why, ids in grid.left_out.items():
         word = grid.row_word if len(ids) == 1 else f"{grid.row_word}s"
-        more = " (--list-left-out names them all)" if len(ids) > 8 else ""
+        more = hint if len(ids) > 8 else ""
         if ids:
             notes.append(
                 f"Left out {counted(len(ids), 'row')} ({why}): {word} {listed(ids)}{more}."
@@ -153,21 +132,3 @@ def _with_hints(error: PerceptronVizError, grid: Grid, label: Column | None) -> 
     if likely := [column.name for column in others if column.cells[:1000].nunique() == 2]:
         text += f" Columns with two values: {listed(likely)}."
     return PerceptronVizError(text)
-
-
-def _checked_delimiter(given: str | None) -> str | None:
-    delimiter = {"tab": "\t", "\\t": "\t", "space": " "}.get(str(given), str(given))
-    if given is None:
-        return None
-    if not re.fullmatch(r"[\t !#-~]", delimiter):
-        raise PerceptronVizError(
-            f"The delimiter must be one character, tab or space, not {given!r}."
-        )
-    return delimiter
-
-
-def _line_spans(given: Names) -> list[range]:
-    spans = [re.fullmatch(r"([1-9]\d*)(?:[-:](\d+))?", str(part)) for part in split_names(given)]
-    if not all(spans):
-        raise PerceptronVizError(f"--skip-lines takes lines from 1, as 4,7-9, not {given!r}.")
-    return [range(int(span[1]), int(span[2] or span[1]) + 1) for span in spans if span]

@@ -18,11 +18,12 @@ function buildFacts(onPick) {
   Object.assign($("window"), { textContent: facts.window, hidden: !facts.window });
   [$("negative-name").textContent, $("positive-name").textContent] = facts.classes;
   $("row-word").textContent = facts.rowWord;
-  $("pocket-key").hidden = !facts.pocket;
+  $("answer-key").hidden = facts.answer === "last";
+  $("answer-name").textContent = facts.answer;
   if (!facts.panels[0].marks.boundary) for (const key of document.querySelectorAll(".of-line")) key.hidden = true;
   for (const line of facts.details) add($("details"), "li", line);
-  for (const name of ["score", "errors"]) addTableRow($("outcomes"), name);
-  for (const name of [...facts.features.map((feature) => `w: ${feature}`), "b"]) addTableRow($("weights"), name);
+  for (const name of ["score", "errors", ...(arrays.test_errors ? ["test errors"] : [])]) addTableRow($("outcomes"), name);
+  for (const name of [...facts.features.map((feature) => `w: ${feature}`), ...(facts.bias ? ["b"] : [])]) addTableRow($("weights"), name);
   for (const row of list("ranking")) {
     add($("ranking"), "button", `${rowName(row)}: ${whole(list("caused")[row])}`).onclick = () => onPick(row);
   }
@@ -52,9 +53,10 @@ function showFacts(step) {
   Array.from($("weights").rows).forEach((tableRow, column) => {
     fillTableRow(tableRow, [x[column] ?? null, ...changed(at("weights", earlier, column), at("weights", step, column))]);
   });
-  const [scores, errors] = $("outcomes").rows;
+  const [scores, errors, testErrors] = $("outcomes").rows;
   fillTableRow(scores, [null, ...(isStart ? [null, null, null] : changed(at("score_before", step), at("score_after", step)))]);
   fillTableRow(errors, [null, ...changed(at("errors", earlier), at("errors", step))]);
+  if (testErrors) fillTableRow(testErrors, [null, ...changed(at("test_errors", earlier), at("test_errors", step))]);
   $("fixed").textContent = namedRows(wrongOnlyAt(earlier, step));
   $("broke").textContent = namedRows(wrongOnlyAt(step, earlier));
 
@@ -64,7 +66,7 @@ function showFacts(step) {
     return;
   }
   const isPositive = list("y")[row] > 0;
-  const was = isWrong(earlier, row) ? "was wrong" : "was already right";
+  const was = isWrong(earlier, row) ? "was wrong" : facts.margin ? "was within the margin" : "was already right";
   const now = isWrong(step, row) ? (isWrong(earlier, row) ? "still wrong" : "now wrong") : "now right";
   $("step").textContent = `Update ${whole(step)} of ${whole(facts.total)}, epoch ${whole(at("epoch", step))}`;
   $("culprit").textContent =

@@ -46,7 +46,7 @@ function pointAt(track, step, index) {
 
 function outline(track, step) {
   const points = Array.from({ length: arrays[track].width / 2 }, (_, i) => pointAt(track, step, i));
-  return points[0] ? `M${points.filter(Boolean).join("L")}` : "";
+  return points.map((point, i) => (point ? (points[i - 1] ? "L" : "M") + point : "")).join("");
 }
 
 function dots(points, { size, marker }) {
@@ -71,7 +71,6 @@ function drawPicture(shown, other, pickedRow) {
     const culprit = track(other > shown ? "next_culprit" : "last_culprit");
     const placers = {
       other: () => (other === null ? "" : outline(track("boundary"), other)),
-      ghost: () => (facts.pocket ? outline(track("boundary"), at("best", shown)) : ""),
       class0: (look) => dots(marked((row) => list("y")[row] < 0), look),
       class1: (look) => dots(marked((row) => list("y")[row] > 0), look),
       errors: (look) => dots(marked((row) => isWrong(shown, row)), look),

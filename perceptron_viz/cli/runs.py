@@ -1,0 +1,129 @@
+"""The runs that a command's options describe."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from perceptron_viz import datasets
+from perceptron_viz.cli.options import (
+    CHOICE,
+    FORMAT,
+    GENERATED,
+    INPUT_FILES,
+    RUN_OPTIONS,
+    SOURCES,
+    TABLE,
+    TRAINING,
+    Options,
+    flag,
+    given,
+)
+from perceptron_viz.cli.overwrites import refuse_overwrites
+from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.data.scaling import SCALINGS
+from perceptron_viz.errors import PerceptronVizError, choice
+from perceptron_viz.learn.history import History
+from perceptron_viz.learn.settings import Settings
+from perceptron_viz.learn.training import train
+from perceptron_viz.words.text import listed, printable
+
+
+def _refuse(options: Options, names: Any, why: str) -> None:
+    if unused := [flag(name) for name in given(options, names)]:
+        raise PerceptronVizError(f"{listed(unused)} cannot be used {why}.")
+
+
+def histories(options: Options) -> list[History]:
+    """Load or train the runs that the options describe."""
+    if len(given(options, SOURCES)) != 1:
+        raise PerceptronVizError("Give one of --dataset NAME, --data FILE or --run FILE.npz.")
+    refuse_overwrites(given(options, INPUT_FILES), given(options, ["out", "save_run"]))
+    if options.get("compare") is not None:
+        _refuse(options, ["scale", "run", "save_run"], "with --compare")
+    if options["run"] is not None:
+        _refuse(
+            options, RUN_OPTIONS.keys() - SOURCES.keys(), "with --run, which is already trained"
+        )
+        runs = [History.load(options["run"])]
+        _tell(runs[0].data, options)
+    else:
+        settings, scalings = Settings(**given(options, TRAINING)), _scalings(options)
+        data = _with_test_rows(_dataset(options), options)
+        if options["outliers"] is not None:
+            data = data.without_outliers(options["outliers"])
+        _tell(data, options)
+        data = data if options["lift"] is None else data.lifted(options["lift"])
+        runs = [train(data.rescaled(name), settings, keep_if_interrupted=True) for name in scalings]
+    if options["save_run"] is not None:
+        runs[0].save(options["save_run"])
+        click.echo(f"Saved the run to {printable(options['save_run'])}.", err=True)
+    return runs
+
+
+def _tell(data: Dataset, options: Options) -> None:
+    for note in data.notes:
+        click.echo(note, err=True)
+    if options["list_left_out"]:
+        reasons = {**data.left_out, "an outlier": data.removed_ids.tolist()}
+        entries = sorted((row, why) for why, rows in reasons.items() for row in rows)
+        lines = [f"{data.row_word} {row}: {why}" for row, why in entries]
+        click.echo("\n".join(lines) or "Nothing was left out.", err=True)
+
+
+def _scalings(options: Options) -> list[str]:
+    if options.get("compare") is None:
+        return [choice("scaling", options["scale"] or "raw", SCALINGS)]
+    names = [choice("scaling", name, SCALINGS) for name in options["compare"].split(",")]
+    if not 2 <= len(names) == len(set(names)):
+        raise PerceptronVizError("--compare takes two to four different scalings: raw,centred.")
+    return names
+
+
+def _dataset(options: Options) -> Dataset:
+    if options["data"] is not None:
+        _refuse(options, GENERATED, "with --data")
+        from perceptron_viz.data.tables.load import load_table
+
+        chosen = given(options, CHOICE | TABLE)
+        if chosen.get("one_hot") == "":
+            chosen["one_hot"] = True
+        return load_table(options["data"], **chosen)
+    for_test = ("label", "missing", *FORMAT) if options["test"] is not None else ()
+    _refuse(options, TABLE.keys() - for_test, "with --dataset, only with --data")
+    if options["seed"] is not None and not Settings(**given(options, ["order"])).shuffles:
+        click.echo(
+            "Note: --seed only affects a random order. --data-seed draws other data.", err=True
+        )
+    renamed = {"samples": "size", "data_seed": "seed"}
+    shape = {renamed.get(name, name): value for name, value in given(options, GENERATED).items()}
+    return datasets.load(options["dataset"], **given(options, CHOICE), **shape)
+
+
+def _with_test_rows(data: Dataset, options: Options) -> Dataset:
+    if options["test_share"] is not None:
+        _refuse(options, ["test"], "with --test-share")
+        return data.holding_out(options["test_share"], seed=options["test_seed"] or 0)
+    _refuse(options, ["test_seed"], "without --test-share")
+    if options["test"] is None:
+        return data
+    if options["test"] == options["data"] == "-":
+        raise PerceptronVizError("--data and --test cannot both read standard input.")
+    from perceptron_viz.data.tables.second_table import load_test_table
+
+    # The options that describe a format hold for a test file of the same kind.
+    suffixes = {Path(options[name] or options["test"]).suffix.lower() for name in ("data", "test")}
+    reading = given(options, ["label", "missing", *(FORMAT if len(suffixes) == 1 else ())])
+    return load_test_table(options["test"], data, **reading)
+
+
+def out_path(options: Options, runs: list[History], ending: str) -> str:
+    """--out, or a name under out/ that says what is in the file."""
+    if options["out"] is not None:
+        return str(options["out"])
+    name = "".join(c if c.isalnum() or c in "-_" else "-" for c in runs[0].data.name.lower())
+    scalings = [run.data.scaling for run in runs if len(runs) > 1 or run.data.scaling != "raw"]
+    scalings = [each.replace(", then ", "-").removesuffix(" lift") for each in scalings]
+    path = str(Path("out", "-".join([name[:60], *scalings]) + ending))
+    refuse_overwrites(given(options, INPUT_FILES), {"out": path})
+    return path

@@ -1,0 +1,127 @@
+"""The verdict on a run, and its evidence. Each figure is worked out when first asked for."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from perceptron_viz import limits
+from perceptron_viz.arrays import Floats
+from perceptron_viz.explain.audit import Audit, audit
+from perceptron_viz.explain.bound import Margin, update_bound, widest_margin
+from perceptron_viz.explain.cycles import Cycle, find_cycle
+from perceptron_viz.explain.separability import Separability, Witness, decide
+from perceptron_viz.explain.trials import run_on
+from perceptron_viz.learn.history import History
+
+
+class Findings:
+    def __init__(self, history: History, given: Margin | None = None) -> None:
+        self.history, data, answer = history, history.data, history.answer
+        self.samples, self.features = data.X.shape
+        self.updates, self.epochs = len(history), history.epochs
+        self.stop_reason, self.radius = history.stop_reason, history.radius
+        self.answer, self.w, self.b, self.errors = answer.kind, answer.w, answer.b, answer.errors
+        self.original_w, self.original_b = data.in_original_units(self.w, self.b)
+        self.pocket_update = answer.step if answer.kind == "pocket" else None
+        self.test_samples = len(data.test) if data.test else None
+        self.test_errors = answer.test_errors
+        self.given_margin = given.gamma if given else None
+        self.given_bound = update_bound(history, given) if given else None
+
+    @cached_property
+    def is_finished(self) -> bool:
+        """Whether the last state leaves the rule nothing to correct."""
+        history = self.history
+        return history.converged or not history.due(history.states([len(history)])).any()
+
+    @cached_property
+    def verdict(self) -> str:
+        if self.is_finished:
+            return "converged"
+        if self.cycle:
+            return "cycles"
+        return {True: "unfinished", False: "not_separable", None: "undecided"}[self.separable]
+
+    @cached_property
+    def _separability(self) -> Separability:
+        history, candidate = self.history, None
+        if not self.errors:
+            candidate = history.answer.weights
+        elif self.is_finished:
+            candidate = history.weights([len(history)])[0]
+        return decide(history.data, candidate, bias=history.settings.bias)
+
+    @property
+    def separable(self) -> bool | None:
+        return self._separability.separable
+
+    @property
+    def separator(self) -> dict[str, Any] | None:
+        """Weights that put every row strictly on its own side."""
+        weights = self._separability.separator
+        return None if weights is None else {"w": weights[:-1], "b": float(weights[-1])}
+
+    @property
+    def witness(self) -> Witness | None:
+        return self._separability.witness
+
+    @cached_property
+    def widest(self) -> Margin | None:
+        separator = self._separability.separator
+        return None if separator is None else widest_margin(self.history, separator)
+
+    @property
+    def margin(self) -> float | None:
+        return self.widest.gamma if self.widest else None
+
+    @property
+    def margin_is_widest(self) -> bool | None:
+        return self.widest.is_widest if self.widest else None
+
+    @property
+    def bound(self) -> float | None:
+        return update_bound(self.history, self.widest) if self.widest else None
+
+    @cached_property
+    def continued(self) -> History | None:
+        """A trial of this run with more time, if that converges."""
+        return run_on(self.history)
+
+    @property
+    def updates_needed(self) -> int | None:
+        """A number of updates that is sure to be enough, if the limits allow that many."""
+        if self.continued:
+            return len(self.continued)
+        return math.ceil(self.bound) if self.bound and self.bound <= limits.UPDATES else None
+
+    @cached_property
+    def cycle(self) -> Cycle | None:
+        return None if self.breaks_rule else find_cycle(self.history)
+
+    @property
+    def cycle_period(self) -> int | None:
+        return self.cycle.period if self.cycle else None
+
+    @property
+    def cycle_lead_in(self) -> int | None:
+        return self.cycle.lead_in if self.cycle else None
+
+    @property
+    def cycle_rows(self) -> list[int] | None:
+        return self.history.rows[np.array(self.cycle.steps) - 1].tolist() if self.cycle else None
+
+    @property
+    def cycle_states(self) -> Floats | None:
+        """The weights, bias last, after each of `cycle_rows`."""
+        return self.history.weights(self.cycle.steps) if self.cycle else None
+
+    @cached_property
+    def audit(self) -> Audit | None:
+        return audit(self.history) if self.history.is_imported else None
+
+    @property
+    def breaks_rule(self) -> bool:
+        """Whether this is an imported log with a faulty update."""
+        return self.audit is not None and not self.audit.ok
