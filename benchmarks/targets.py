@@ -109,6 +109,28 @@ def inspector(folder, long_table):
     yield "Belt inspector: slowest step or jump", "16 ms", f"{slowest:.1f} ms"
 
 
+def audits(folder, long_table):
+    from benchmarks.student_loops import sweep
+
+    counts, _ = sweep(range(1000))
+
+    def share(kind, *outcomes):
+        count = sum(counts[kind, outcome] for outcome in outcomes)
+        return f"{count:,} of {counts[kind]:,} ({count / counts[kind]:.1%})"
+
+    yield "Correct loops, exact logs: called faulty", "none", share("exact", "faulty")
+    yield "Correct loops, exact logs: cleared", "95%", share("exact", "holds", "variant")
+    yield "Correct loops, rounded logs: called faulty", "none", share("correct", "faulty")
+    yield "Correct loops, rounded logs: cleared", "", share("correct", "holds", "variant")
+    yield "Variants: called faulty", "none", share("variant", "faulty")
+    yield "Variants: cleared", "", share("variant", "holds", "variant")
+    yield "Buggy loops that misbehave: cleared", "none", share("buggy", "holds", "variant")
+    yield "Buggy loops that misbehave: called faulty", "", share("buggy", "faulty")
+    yield "Their true cause is among those named", "90%", share("buggy", "named")
+    yield "It is the first that is named", "", share("buggy", "first")
+
+
 SECTIONS = {
-    section.__name__: section for section in (rendering, formats, training, commands, inspector)
+    section.__name__: section
+    for section in (rendering, formats, training, commands, inspector, audits)
 }

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from perceptron_viz.explain.advice import Advice
     from perceptron_viz.explain.audit import Audit, audit
     from perceptron_viz.explain.diagnosis import Diagnosis, diagnose
-    from perceptron_viz.explain.logs import import_run
+    from perceptron_viz.explain.logs.importing import import_run
     from perceptron_viz.formats.deck import Slide, save_deck
     from perceptron_viz.learn.answers import Answer
     from perceptron_viz.learn.history import History
@@ -52,7 +52,7 @@ _NAMES_BY_MODULE = {
     "explain.advice": "Advice",
     "explain.audit": "Audit audit",
     "explain.diagnosis": "Diagnosis diagnose",
-    "explain.logs": "import_run",
+    "explain.logs.importing": "import_run",
     "formats.deck": "Slide save_deck",
     "learn.answers": "Answer",
     "learn.history": "History",

@@ -1,10 +1,16 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.linear_model import Perceptron
 
 import perceptron_viz as pv
-from tests.helpers import run, small_problems
+from benchmarks.student_loops import BUGS, VARIANTS, Student, sweep
+from tests.helpers import ROOT, run, small_problems
 
 DATA = {"belt": pv.datasets.belt(), "and": pv.datasets.and_(), "cloud": pv.datasets.margin(size=30)}
 
@@ -45,7 +51,8 @@ def test_each_bug_is_named(bug, name, names_rows):
     if not names_rows:
         del log["misclassified_idx"]
     found = pv.audit(pv.import_run(DATA[name], log))
-    assert (found.ok, found.cause) == (False, bug)
+    needs_no_bias = (bug, name) == ("missing_bias", "cloud")
+    assert (found.ok, found.cause) == ((True, "no_bias") if needs_no_bias else (False, bug))
 
 
 def test_the_first_faulty_update_is_the_one_reported(belt):
@@ -66,9 +73,16 @@ def test_a_correct_log_is_clean(problem, order, eta, names_rows, ties):
     history = run(*problem, order=order, eta=eta, ties=ties, max_updates=60)
     log = {key: history[key] for key in ("w", "b", "step", *["misclassified_idx"] * names_rows)}
     imported = pv.import_run(*problem, log)
-    assert pv.audit(imported).ok
-    assert np.array_equal(imported["w"], history["w"])
-    assert imported.settings.eta == pytest.approx(eta)
+    outcome = pv.audit(imported).outcome
+    assert (
+        outcome == "holds"
+        or (outcome == "unclear" and order in ("shuffle", "random"))
+        or not history.converged
+    )
+    assert outcome != "faulty"
+    if outcome == "holds" and len(history) > 1:
+        assert np.array_equal(imported["w"], history["w"])
+        assert imported.settings.eta == pytest.approx(eta)
 
 
 @pytest.mark.parametrize("name", DATA)
@@ -93,22 +107,176 @@ def test_an_imported_xor_log_is_proven_to_cycle():
 
 def test_a_faulty_run_can_be_saved_animated_and_inspected():
     data = DATA["belt"]
-    pv.import_run(data, student_log(data, "missing_bias")).save("mine.npz")
+    imported = pv.import_run(data, student_log(data, "missing_bias"))
+    imported.save("mine.npz")
     history = pv.History.load("mine.npz")
     assert not history["b"].any()
-    assert (
-        "breaks the perceptron rule"
-        in pv.animate(history, "a.gif", frames=9).storyboard.frames[-1].caption.text
-    )
+    assert pv.audit(history) == pv.audit(imported)
+    ending = pv.animate(history, "a.gif", frames=9).storyboard.frames[-1].caption.text
+    assert "breaks the perceptron rule" in ending
     assert "bias update is missing" in pv.inspector(history).html
+
+
+def test_imported_runs_in_earlier_files_still_open():
+    for name in "imported-v1.npz", "imported-v2.npz":
+        history = pv.History.load(ROOT / "tests/fixtures" / name)
+        found = pv.audit(history)
+        assert (len(history), history["b"][0], found.update) == (16, 9, 1)
+        assert (found.outcome, found.cause) == ("faulty", "bias_times_feature")
+
+
+def test_no_generated_loop_is_wronged():
+    counts, wronged = sweep(range(40))
+    assert wronged == []
+    assert counts["exact", "holds"] >= 0.9 * counts["exact"] > 10
+    assert counts["buggy", "named"] >= 0.85 * counts["buggy"] > 20
+
+
+CLOUD = Student(3, "cloud", "zero", "nothing", 0.1, "mistake", "cyclic", 6, "visit", None, "pairs")
+
+
+@pytest.mark.parametrize("flaw", [*BUGS, *VARIANTS])
+def test_every_bug_and_variant_in_the_table_is_recognised(flaw):
+    student = replace(CLOUD, flaw=flaw, dataset="textbook" if flaw == "missing_bias" else "noisy")
+    if flaw == "skipped_rows":
+        student = replace(student, dataset="and", epochs=20)
+    found = student.audit()
+    assert found.outcome == ("variant" if flaw in VARIANTS else "faulty")
+    assert flaw in (found.cause, *found.also_fits)
+    assert "Read as" in found.message
+
+
+@pytest.mark.parametrize("keeps", ["update", "visit", "epoch"])
+@pytest.mark.parametrize("digits", [None, "single", 4])
+@pytest.mark.parametrize("form", ["dict", "pairs", "first", "last", "frame", "threshold", "ones"])
+def test_every_way_of_keeping_a_correct_log_holds(keeps, digits, form):
+    student = replace(CLOUD, dataset="noisy", start="random", keeps=keeps, digits=digits, form=form)
+    found = student.audit()
+    assert found.outcome == "holds"
+    assert f"one for each {keeps}" in found.reading
+    assert "the first entry as the start" in found.reading
+
+
+def test_a_log_of_epochs_is_filled_in_with_the_real_updates():
+    real = run(pv.datasets.noisy(size=40), eta=0.3, max_epochs=8)
+    ends = real.weights(np.cumsum(real.updates_per_epoch))
+    imported = pv.import_run(real.data, ends)
+    assert imported.rows.tolist() == real.rows.tolist()
+    assert imported.entries.tolist() == real["epoch"].tolist()
+    assert imported["w"] == pytest.approx(real["w"])
+
+
+def test_faulty_updates_that_change_nothing_keep_their_numbers():
+    data, w, b, log = DATA["and"], np.zeros(2), 0.0, []
+    for _ in range(20):
+        for x, y in zip(data.X, data.y, strict=True):
+            if y * (w @ x + b) <= 0:
+                w, b = w + y * x, b + y * x[0]
+                log.append((w, b))
+    history = pv.import_run(data, log)
+    assert (len(history), len(log), history[1].misclassified_idx) == (80, 80, 1)
+    assert (pv.audit(history).update, pv.audit(history).cause) == (1, "bias_times_feature")
+
+
+def test_a_flipped_sign_on_or_is_not_called_aliasing():
+    assert (
+        pv.audit(
+            pv.import_run(pv.datasets.or_(), student_log(pv.datasets.or_(), "flipped_sign"))
+        ).cause
+        == "flipped_sign"
+    )
+
+
+def test_a_skipped_row_is_evidence_and_convergence_is_not_promised():
+    student = replace(CLOUD, dataset="and", flaw="skipped_rows", epochs=20)
+    history = pv.import_run(student.data(), [(v[:-1], v[-1]) for v in student.log()[0]])
+    assert pv.audit(history).missed[1] == 3
+    assert "will converge" not in pv.diagnose(history).summary
+    of_updates = replace(student, keeps="update", tells="logged").audit()
+    assert (of_updates.outcome, of_updates.ok) == ("unclear", None)
+
+
+def test_scikit_learns_partial_fit_is_cleared_and_so_is_its_running_mean():
+    data, log, model = pv.datasets.noisy(size=30), [], Perceptron()
+    labels = (data.y > 0).astype(int)
+    for row in np.tile(np.arange(30), 3):
+        model.partial_fit(data.X[[row]], labels[[row]], classes=[0, 1])
+        log.append(np.append(model.coef_, model.intercept_))
+    assert pv.audit(pv.import_run(data.X, labels, log)).outcome == "holds"
+    means = np.cumsum(log, axis=0) / np.arange(1, 91)[:, None]
+    assert pv.audit(pv.import_run(data.X, labels, means)).cause == "averaged"
+
+
+def test_a_log_that_is_too_coarse_invents_no_row_and_no_rate_and_can_still_be_shown(cli):
+    data, log, model = pv.datasets.noisy(), [], Perceptron(random_state=0)
+    for _ in range(6):
+        model.partial_fit(data.X, data.y, classes=[-1, 1])
+        log.append((model.coef_.copy(), model.intercept_.copy()))
+    history = pv.import_run(data, log)
+    found = pv.audit(history)
+    assert (found.outcome, set(history.rows), "eta" in found.reading) == ("unclear", {-1}, False)
+    assert "update" not in pv.diagnose(history).headline
+    history.save("mine.npz")
+    for line in "animate --frames 40", "inspect", "plot filmstrip", "plot errors", "trace":
+        assert cli(f"{line} --run mine.npz")[0] == 0
+    assert json.loads(cli("trace --json --run mine.npz")[1])[0]["row"] is None
+
+
+def test_final_weights_alone(belt):
+    for log in pv.ObservablePerceptron(eta=0.5).fit(belt.data), ([-225.5, 20], 3772):
+        history = pv.import_run(belt.data, log)
+        assert (pv.audit(history).outcome, len(history)) == ("holds", 29_870)
+    found = pv.diagnose(pv.import_run(belt.data, [-1.0, 0, 25]))
+    assert (found.audit.outcome, found.verdict) == ("unclear", "unfinished")
+    assert "0 updates" not in str(found)
+
+
+def test_other_conventions():
+    X, y = pv.datasets.textbook().X, pv.datasets.textbook().y
+    real = run(X, y)
+    alphas = [real.alpha(step) for step in range(1, 8)]
+    assert pv.audit(pv.import_run(X, y, w=alphas, b=real["b"])).cause == "dual"
+    columns = [(w[:, None], np.array([[b]])) for w, b in zip(real["w"], real["b"], strict=True)]
+    assert pv.audit(pv.import_run(X.T, y[None], columns)).outcome == "holds"
+    swapped = pv.import_run(X, ["a", "a", "b"], w=real["w"], b=real["b"])
+    assert (pv.audit(swapped).outcome, swapped.data.class_names) == ("holds", ("b", "a"))
+    assert "twice eta" in pv.audit(pv.import_run(X, y, w=real["w"], b=real["b"], eta=0.5)).reading
+    assert pv.audit(pv.import_run(X, y, w=real["w"], b=real["b"], eta=0.1)).cause == "step_size"
+    exercise = pv.import_run(
+        [[6, 6]], [-1], w=[[-5, -4.5]], b=[-11], initial_w=[1, 1.5], initial_b=-10
+    )
+    assert pv.diagnose(exercise).verdict == "converged"
+    assert pv.animate(exercise, frames=20).frame(-1).any()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("log.csv", "epoch,w1,w2,bias\n1,3,3,1\n1,2,2,0\n2,1,1,-1\n3,0,0,-2\n"),
+        ("log.csv", "b;w_x2;w_x1\n1;3,0;3\n0;2,0;2\n-1;1,0;1\n-2;0,0;0\n"),
+        ("log.csv", 'w,b\n"[3. 3.]",1\n"[2. 2.]",0\n"[1. 1.]",-1\n"[0. 0.]",-2\n'),
+        ("log.txt", "1 3 3\n0 2 2\n-1 1 1\n-2 0 0\n"),
+        ("log.json", "[[[3, 3], 1], [[2, 2], 0], [[1, 1], -1], [[0, 0], -2]]"),
+    ],
+)
+def test_a_log_file_on_the_command_line(cli, name, text):
+    Path(name).write_text(text)
+    found = json.loads(cli(f"diagnose --json --dataset textbook --log {name}")[1])
+    assert (found["updates"], found["w"], found["b"]) == (4, [0, 0], -2)
+    assert found["audit"]["ok"] is not False
+    assert (
+        "cannot be used with --log" in cli(f"diagnose --dataset textbook --log {name} --pocket")[2]
+    )
 
 
 @pytest.mark.parametrize(
     ("log", "message"),
     [
-        ({"w": [[1, 2]]}, "both w and b"),
+        ({"b": [1]}, "needs w"),
+        ([], "log is empty"),
+        ("absent.csv", "No such file"),
         ({"w": [[1, 2, 3]], "b": [1]}, "2 features"),
-        ({"w": [[1, np.nan]], "b": [1]}, "Entry 0"),
+        ({"w": [[1, np.nan]], "b": [1]}, "Entry 1"),
         ({"w": [[1, 2]], "b": [1], "misclassified_idx": [8]}, "from 0 to 7"),
     ],
 )

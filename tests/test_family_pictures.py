@@ -100,6 +100,9 @@ def test_the_region_of_solutions_holds_just_the_weights_that_need_no_update(opti
     for row, x in enumerate(FOUR.X):
         tail, tip = lines_of(ax, f"right for {row}")[0]
         assert FOUR.y[row] * (tip - tail) @ x > 0
+        (shade,) = (each.get_xy() for each in ax.patches if each.get_gid() == f"wrong for {row}")
+        is_due = signed[:, row] <= options.get("update_margin", 0)
+        assert Path(shade).contains_points(w).tolist() == is_due.tolist()
 
 
 @pytest.mark.parametrize("data", [XOR, pv.datasets.belt()], ids=repr)

@@ -16,7 +16,9 @@ _NAME = "perceptron-viz"
 
 def next_command(subcommand: str, options: Options, *more: str) -> str | None:
     """`subcommand` on the same run, or None if no command could repeat that run."""
-    if not all(as_path(path).is_file() for path in given(options, ["data", "test"]).values()):
+    if not all(
+        as_path(path).is_file() for path in given(options, ["data", "test", "log"]).values()
+    ):
         return None  # a pipe can be read only once
     words = [*_program(), subcommand]
     for name, value in given(options, RUN_OPTIONS).items():

@@ -91,6 +91,9 @@ _PREPARATION: Options = {
     "test_share": {"type": float, "metavar": "0.25", "help": "Hold out this share, at random."},
     "test_seed": {"type": int, "help": "The seed of that split. Default: 0."},
 }
+_LOG: Options = {
+    "log": {"metavar": "FILE", "help": "Your own perceptron's weights, in place of training."},
+}
 TRAINING: Options = {
     "eta": {"type": float, "help": "The learning rate. Default: 1."},
     "order": {"metavar": _one_of(ORDERS), "help": "How rows are visited. Default: cyclic."},
@@ -130,8 +133,8 @@ _OTHERS: Options = {
     "title": {"help": "Replace the title."},
     "view": {"metavar": "distance|pca|A,B", "help": "How to show more than two features."},
 }
-INPUT_FILES = ("data", "run", "test")
-RUN_OPTIONS = {**SOURCES, **GENERATED, **CHOICE, **TABLE, **_PREPARATION, **TRAINING}
+INPUT_FILES = ("data", "run", "test", "log")
+RUN_OPTIONS = {**SOURCES, **GENERATED, **CHOICE, **TABLE, **_PREPARATION, **_LOG, **TRAINING}
 
 
 def flag(name: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import perceptron_viz as pv
 from perceptron_viz import datasets
 from perceptron_viz.cli.options import (
     CHOICE,
@@ -28,6 +29,8 @@ from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.training import train
 from perceptron_viz.words.text import listed, printable
 
+_ABOUT_A_LOG = {"eta", "initial_w", "initial_b"}
+
 
 def _refuse(options: Options, names: Any, why: str) -> None:
     if unused := [flag(name) for name in given(options, names)]:
@@ -41,6 +44,8 @@ def histories(options: Options) -> list[History]:
     refuse_overwrites(given(options, INPUT_FILES), given(options, ["out", "save_run"]))
     if options.get("compare") is not None:
         _refuse(options, ["scale", "run", "save_run"], "with --compare")
+    if options["log"] is not None:
+        _refuse(options, ["compare", *sorted(TRAINING.keys() - _ABOUT_A_LOG)], "with --log")
     if options["run"] is not None:
         _refuse(
             options, RUN_OPTIONS.keys() - SOURCES.keys(), "with --run, which is already trained"
@@ -54,7 +59,16 @@ def histories(options: Options) -> list[History]:
             data = data.without_outliers(options["outliers"])
         _tell(data, options)
         data = data if options["lift"] is None else data.lifted(options["lift"])
-        runs = [train(data.rescaled(name), settings, keep_if_interrupted=True) for name in scalings]
+        if options["log"] is None:
+            runs = [
+                train(data.rescaled(name), settings, keep_if_interrupted=True) for name in scalings
+            ]
+        else:
+            runs = [
+                pv.import_run(
+                    data.rescaled(scalings[0]), options["log"], **given(options, _ABOUT_A_LOG)
+                )
+            ]
     if options["save_run"] is not None:
         runs[0].save(options["save_run"])
         click.echo(f"Saved the run to {printable(options['save_run'])}.", err=True)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -15,22 +16,25 @@ _FEW_ROWS = 8
 
 
 def _record(update: Update, row_word: str) -> dict[str, Any]:
+    def known(value: float) -> float | None:
+        return None if update.misclassified_idx < 0 else value
+
     return {
         "step": update.step,
         "epoch": update.epoch,
         "misclassified_idx": update.misclassified_idx,
         row_word: update.source_row,
         "label": update.label,
-        "y": update.y,
-        "x": update.x.tolist(),
-        "score_before": update.score_before,
+        "y": known(update.y),
+        "x": list(map(known, update.x.tolist())),
+        "score_before": known(update.score_before),
         "w_before": update.w_before.tolist(),
         "b_before": update.b_before,
         "w_change": update.w_change.tolist(),
         "b_change": update.b_change,
         "w": update.w.tolist(),
         "b": update.b,
-        "score_after": update.score_after,
+        "score_after": known(update.score_after),
         "errors": update.errors,
         "fixed": update.source_rows(update.fixed),
         "broke": update.source_rows(update.broke),
@@ -63,7 +67,7 @@ def as_csv(updates: Updates) -> Iterator[str]:
 def _running_counts(updates: Updates) -> Iterator[list[int]]:
     counts = updates.history.alpha(updates[0].step - 1).tolist()
     for row in updates["misclassified_idx"]:
-        counts[row] += 1
+        counts[row] += int(row >= 0)
         yield counts
 
 
@@ -75,6 +79,9 @@ def as_table(updates: Updates) -> Iterator[str]:
     def some(rows: list[int]) -> str:
         return " ".join(map(str, rows[:4])) + f" +{len(rows) - 4}" * (len(rows) > 4) or "-"
 
+    def score(value: float) -> str:
+        return "-" if math.isnan(value) else number(value)
+
     def alpha(update: Update) -> str:
         """Every row's count, or with many rows that of the update's own."""
         if len(updates.history.data) > _FEW_ROWS:
@@ -84,9 +91,10 @@ def as_table(updates: Updates) -> Iterator[str]:
     counts = _running_counts(updates)
     rows = (
         [
-            str(u.step), str(u.epoch), str(u.source_row), u.label, number(u.score_before),
+            str(u.step), str(u.epoch), "-" if u.source_row is None else str(u.source_row), u.label,
+            score(u.score_before),
             vector([*u.w_change.tolist(), u.b_change], most=4), vector(u.w.tolist(), most=4),
-            number(u.b), number(u.score_after), str(u.errors),
+            number(u.b), score(u.score_after), str(u.errors),
             some(u.source_rows(u.fixed)), some(u.source_rows(u.broke)), alpha(u),
         ]
         for u in updates

@@ -1,110 +1,181 @@
-"""Checking an imported run against the perceptron rule, and naming the likely bug."""
+"""`audit`: what an imported log was found to be, in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from perceptron_viz.arrays import Bools, Floats
-from perceptron_viz.explain.logs import ALIASED_NOTE
-from perceptron_viz.learn.history import History, as_history
-from perceptron_viz.words.messages import Message, message
+from perceptron_viz.explain.logs.layouts import View
+from perceptron_viz.explain.logs.reading import Reading
+from perceptron_viz.explain.logs.search import explain
+from perceptron_viz.learn.history import History, ImportedHistory, as_history
+from perceptron_viz.words.messages import Message, joined, message
 from perceptron_viz.words.text import vector
 
-_PRECISION = 1e-6  # logs kept in single precision pass
+_VARIANT_NAMES = {"averaged_last": "averaged"}
 
 
 @dataclass(frozen=True)
 class Audit:
-    ok: bool
-    finding: Message
-    update: int | None = None  # the first that breaks the rule, counting from 1
+    """docs/your-own-perceptron.md explains the outcomes and lists the causes."""
+
+    outcome: str  # "holds", "variant", "faulty" or "unclear"
+    headline: Message
+    explanation: Message | None = None  # the variant, the bug or the doubt
+    evidence: Message | None = None  # the first fault
+    assumed: Message | None = None  # how the log was read
     cause: str | None = None
-    faulty_updates: int = 0
+    also_fits: tuple[str, ...] = ()  # other bugs that would leave the same log
+    faulty_steps: tuple[int, ...] = ()
+    missed: tuple[int, int] | None = None  # a wrong row that was passed over: the step, the row
+
+    @property
+    def ok(self) -> bool | None:
+        return {"holds": True, "variant": True, "faulty": False}.get(self.outcome)
+
+    @property
+    def update(self) -> int | None:
+        """The first that breaks the rule, counting from 1."""
+        return next(iter(self.faulty_steps), None)
+
+    @property
+    def faulty_updates(self) -> int:
+        return len(self.faulty_steps)
+
+    @property
+    def finding(self) -> Message:
+        first = message("audit.sentence", text=self.headline)
+        return joined(first, self.evidence, self.explanation, self.assumed)
 
     @property
     def message(self) -> str:
         return str(self.finding)
 
+    @property
+    def reading(self) -> str:
+        return str(self.assumed or "")
+
     def __str__(self) -> str:
         return self.message
 
+    __repr__ = __str__
+
 
 def audit(history: History) -> Audit:
-    """Find the first update that breaks the rule. Any order of rows and any eta are allowed."""
+    """Say whether the rule, a variant or a known bug explains every entry of an imported log."""
     history = as_history(history)
-    eta = history.settings.eta
-    faulty: list[int] = []
-    if history.is_imported:
-        logged = history.states_between(0, len(history))
-        before, after, signed = logged[:-1], logged[1:], history.signed_rows[history.rows]
-        doubt = _PRECISION * 0.1 * np.abs(before * signed).sum(axis=1)
-        was_right = (before * signed).sum(axis=1) > doubt
-        fits = _close(
-            after - before, history.corrections(history.rows), _tolerance(before, after)
-        ).all(axis=1)
-        faulty = np.flatnonzero(was_right | ~fits).tolist()
-    if not faulty:
-        return Audit(True, message("audit.holds", updates=len(history), eta=eta))
-
-    update, cause = history[faulty[0]], _cause(history, faulty[0])
-    due = history.corrections(history.rows[faulty[:1]])[0]
-    row = history.data.name_rows([update.misclassified_idx])
-    if cause == "correct_row":
-        detail = message("audit.was_right", row=row, score=update.score_before, y=f"{update.y:+d}")
-    else:
-        detail = message(
-            "audit.other_change",
-            row=row,
-            due_w=vector(due[:-1].tolist()),
-            due_b=due[-1],
-            w=vector(update.w_change.tolist()),
-            b=update.b_change,
-        )
-    why = message(f"audit.cause.{cause}")
-    finding = message("audit.breaks", step=update.step, detail=detail, cause=why)
-    return Audit(False, finding, update.step, cause, len(faulty))
+    if not isinstance(history, ImportedHistory):
+        return Audit("holds", message("audit.holds", updates=len(history)))
+    read = Reading(**history.reading) if history.reading else _read_again(history)
+    found = Audit(
+        read.outcome,
+        _headline(history, read),
+        _explanation(read),
+        assumed=_assumed(history, read),
+        cause=_VARIANT_NAMES.get(read.cause or "", read.cause),
+        also_fits=tuple(read.rivals),
+        faulty_steps=tuple(read.faulty_steps),
+        missed=(read.missed[0], read.missed[1]) if read.missed else None,
+    )
+    if found.missed:
+        return replace(found, evidence=missed_row(history, *found.missed))
+    return replace(found, evidence=fault_at(history, found.update) if found.update else None)
 
 
-def _tolerance(before: Floats, after: Floats) -> Floats:
-    return np.asarray(_PRECISION * np.maximum(np.abs(before), np.abs(after)))
-
-
-def _close(actual: Floats, expected: Floats, tolerance: Floats) -> Bools:
-    return np.abs(actual - expected) <= tolerance + _PRECISION * np.abs(expected)
-
-
-def _cause(history: History, position: int) -> str:
+def _read_again(history: ImportedHistory) -> Reading:
+    """A version 1 run file holds the states alone, with a step for each entry that it kept."""
     states = history.states_between(0, len(history))
-    w_never_varies = len(history) > 1 and bool((states[1:, :-1] == states[1, :-1]).all())
-    change, tolerance = states[position + 1] - states[position], _tolerance(
-        states[position], states[position + 1]
-    )  # fmt: skip
-    row = history.rows[position]
-    due, x = history.corrections(np.array([row]))[0], history.data.X[row]
-    negatives = history.data.y[history.rows] < 0
-    negatives_do_nothing = not np.diff(states, axis=0)[negatives].any()
-
-    if ALIASED_NOTE in history.data.notes or (w_never_varies and np.ptp(states[1:, -1]) > 0):
-        return "aliased"
-    if not change.any() and negatives[position] and negatives_do_nothing:
-        return "zero_one_labels"
-    if _close(change, due, tolerance).all():
-        return "correct_row"
-    if _close(change, -due, tolerance).all():
-        return "flipped_sign"
-    if _close(change, due, tolerance)[:-1].all():
-        return _bias_cause(history, change[-1], due[-1], x, tolerance[-1:])
-    if _close(change, -due, tolerance)[:-1].all():
-        return "flipped_sign"
-    resized = due * change[-1] / due[-1]
-    return "step_size" if change.any() and _close(change, resized, tolerance).all() else "unknown"
+    view = View(history.data, states, np.full(len(states), -1), start="given", first_entry=0)
+    found = explain([view], None, False) if len(history) else None
+    if found is None:
+        found = explain(
+            [replace(view, states=states[[0, 0]], named=view.named[[0, 0]])], None, False
+        )
+    read, places = Reading.of(found, len(history), None), np.append(0, found.trail.places)
+    missed = read.missed and [int(places[read.missed[0]]), read.missed[1]]
+    return replace(read, faulty_steps=np.unique(places[read.faulty_steps]).tolist(), missed=missed)
 
 
-def _bias_cause(history: History, moved: float, due: float, x: Floats, tolerance: Floats) -> str:
-    if not np.ptp(history.states_between(0, len(history))[:, -1]):
-        return "missing_bias"
-    if _close(np.array([moved]), due * np.append(x, x.sum()), tolerance).any():
-        return "bias_times_feature"
-    if _close(np.array([moved]), np.array([-due]), tolerance).all():
-        return "flipped_sign"
-    return "bias_step" if moved else "missing_bias"
+def _headline(history: History, read: Reading) -> Message:
+    if read.outcome == "faulty":
+        if read.missed:
+            return message("audit.passes_over")
+        if read.faulty_steps:
+            return message("audit.breaks", step=read.faulty_steps[0])
+        return message("audit.not_the_run")
+    if read.outcome == "holds" and not history.counts_updates:
+        return message("audit.could_hold", entries=read.entries)
+    return message(f"audit.{read.outcome}", updates=len(history))
+
+
+def _explanation(read: Reading) -> Message | None:
+    if read.outcome == "holds":
+        return None
+    if read.outcome == "variant":
+        return message(f"audit.variants.{read.cause}", margin=read.margin)
+    cause = message(f"audit.cause.{read.cause or 'unknown'}", eta=read.given_eta or 0)
+    if read.outcome == "unclear":
+        return message(f"audit.doubt.{read.doubt}", cause=cause)
+    rivals = [
+        message("audit.rival", cause=message(f"audit.cause.{each}")) for each in read.rivals[:2]
+    ]
+    count = message("audit.count", count=len(read.faulty_steps)) if read.faulty_steps[1:] else None
+    return joined(count, message("audit.likely", cause=cause), *rivals)
+
+
+def _assumed(history: History, read: Reading) -> Message:
+    w, b = history.state(0)
+    start: dict[str, Any] = {"w": vector(w.tolist()), "b": b}
+    parts = [message(f"audit.read.kind.{read.kind}", count=read.entries)]
+    parts += [
+        message(f"audit.read.layout.{each}", positive=history.data.class_names[1])
+        for each in read.layout
+    ]
+    if read.kind != "final" or len(history):
+        parts.append(message(f"audit.read.start.{read.start}", **start))
+    if read.kind not in ("unknown", "batch") and len(history):
+        parts.append(message(f"audit.read.order.{read.order}"))
+    if read.eta:
+        is_doubled = read.given_eta and np.isclose(read.eta, 2 * read.given_eta, atol=0)
+        key = "audit.read.doubled" if is_doubled else "audit.read.eta"
+        parts.append(message(key, eta=read.eta, given=read.given_eta))
+    if (
+        read.kind != "unknown"
+        and len(history)
+        and read.cause not in ("adaline", "sigmoid", "margin")
+    ):
+        parts.append(message(f"audit.read.ties.{history.settings.ties}"))
+    if read.rounding in ("decimals", "significant"):
+        parts.append(message(f"audit.read.{read.rounding}", count=read.digits))
+    return message("audit.read.all", parts=tuple(parts))
+
+
+def fault_at(history: History, step: int) -> Message:
+    """What the rule expected of one update, against what the log has."""
+    update, entry = history[step - 1], _entry(history, step)
+    logged = {"w": vector(update.w_change.tolist()), "b": update.b_change, "entry": entry}
+    if update.misclassified_idx < 0:
+        return message("audit.no_row", **logged)
+    row = history.data.name_rows([update.misclassified_idx])
+    due = history.corrections(np.array([update.misclassified_idx]))[0]
+    is_usual = np.allclose(due, np.append(update.w_change, update.b_change), rtol=0.05, atol=0)
+    if update.y * update.score_before > 0 and is_usual:
+        return message(
+            "audit.was_right", row=row, score=update.score_before, y=f"{update.y:+d}", entry=entry
+        )
+    return message(
+        "audit.other_change", row=row, due_w=vector(due[:-1].tolist()), due_b=due[-1], **logged
+    )
+
+
+def _entry(history: History, step: int) -> Message | str:
+    entry = history.entry_of(step)
+    return "" if entry in (None, step) else message("audit.entry", number=entry)
+
+
+def missed_row(history: History, step: int, row: int) -> Message:
+    score = history.scores(history.states([step]), np.array([row]))[0]
+    named, y = history.data.name_rows([row]), f"{history.data.y[row]:+d}"
+    return message(
+        "audit.missed" if step else "audit.missed_at_start", step=step, row=named, score=score, y=y
+    )

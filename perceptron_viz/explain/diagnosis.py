@@ -31,11 +31,13 @@ class Diagnosis(Findings):
 
     @cached_property
     def rescalings(self) -> list[Rescaling]:
-        return [] if self.breaks_rule else list(rescalings(self))
+        return list(rescalings(self)) if self.is_the_rule else []
 
     @cached_property
     def advice(self) -> list[Advice]:
-        return [] if self.breaks_rule else list(advise(self, self.rescalings))
+        if self.breaks_rule or not (self.is_the_rule or self.separable is False):
+            return []
+        return list(advise(self, self.rescalings))
 
     @property
     def headline(self) -> str:
@@ -62,7 +64,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Advice):
         value = {"kind": value.kind, "text": value.text, "rows": value.rows}
     elif isinstance(value, Audit):
-        keys = ("ok", "message", "update", "cause", "faulty_updates")
+        keys = ("outcome", "ok", "message", "reading", "update", "cause", "faulty_updates")
         value = {key: getattr(value, key) for key in keys}
     elif isinstance(value, Witness):
         value = asdict(value)

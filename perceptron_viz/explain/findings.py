@@ -98,7 +98,7 @@ class Findings:
 
     @cached_property
     def cycle(self) -> Cycle | None:
-        return None if self.breaks_rule else find_cycle(self.history)
+        return find_cycle(self.history) if self.is_the_rule else None
 
     @property
     def cycle_period(self) -> int | None:
@@ -124,4 +124,16 @@ class Findings:
     @property
     def breaks_rule(self) -> bool:
         """Whether this is an imported log with a faulty update."""
-        return self.audit is not None and not self.audit.ok
+        return self.audit is not None and self.audit.ok is False
+
+    @property
+    def is_the_rule(self) -> bool:
+        """Whether its settings describe the run, so that trials and bounds apply to it."""
+        if self.audit is None:
+            return True
+        is_known = self.audit.outcome == "holds" or self.audit.cause in (
+            "no_bias",
+            "margin",
+            "dual",
+        )
+        return is_known and self.history.counts_updates

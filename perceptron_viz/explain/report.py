@@ -19,6 +19,8 @@ _MOST_CYCLE_STATES = 12
 
 
 def headline(found: Findings) -> Message:
+    if not found.history.counts_updates:
+        return message(f"verdict.uncounted.{found.verdict}", errors=found.errors)
     if found.cycle_period:
         return message("verdict.cycles", period=found.cycle_period)
     if found.verdict == "converged" and not found.updates:
@@ -47,7 +49,12 @@ def reason(found: Findings) -> Message:
     if found.verdict == "converged":
         key = "cleared" if settings.update_margin else "converged"
         key = "only_the_last" if found.errors else key
-        terms = {"rows": found.samples, "margin": settings.update_margin, "errors": found.errors}
+        terms = {
+            "rows": found.samples,
+            "count": found.samples,
+            "margin": settings.update_margin,
+            "errors": found.errors,
+        }
         return message(f"reason.{key}", **terms)
     if found.witness:
         key = "overlap" if settings.bias else "cancel"
@@ -57,6 +64,8 @@ def reason(found: Findings) -> Message:
         key = "swallowed"
     elif found.breaks_rule:
         key = "faulty"
+    elif not found.is_the_rule:
+        key = "not_found"
     else:
         key = "too_slow" if found.updates_needed is None else "runs_on"
     return message(f"reason.{key}", line=allowed_word(found.history), limit=limits.UPDATES)
@@ -73,9 +82,7 @@ def outcome(found: Findings) -> list[Message]:
     ]
     if tested := test_result(found):
         lines.append(tested)
-    if found.audit:
-        lines.append(found.audit.finding)
-    return lines
+    return lines if found.history.counts_updates else lines[1:]
 
 
 def test_result(found: Findings) -> Message | None:
@@ -98,6 +105,7 @@ def brief(found: Findings, advice: Sequence[Advice]) -> str:
     verdict = {"headline": headline(found), "verdict": found.verdict, "reason": reason(found)}
     lines = [
         message("report.data", title=data.title, positive=positive, negative=negative, **size),
+        *([found.audit.finding] if found.audit else []),
         message("report.verdict", **verdict),
         *outcome(found),
         *(f"- {each}" for each in advice),
@@ -122,12 +130,11 @@ def evidence(found: Findings) -> list[Message]:
     data = found.history.data
     figures = {"radius": found.radius, "updates": found.updates}
     if found.margin is None or found.bound is None:
-        lines = [message("report.no_margin", **figures)]
+        lines = [message("report.no_margin" if found.is_the_rule else "report.radius", **figures)]
     else:
+        key = "report.margin" if found.is_the_rule else "report.margin_alone"
         sign = "=" if found.margin_is_widest else "≥"
-        lines = [
-            message("report.margin", sign=sign, margin=found.margin, bound=found.bound, **figures)
-        ]
+        lines = [message(key, sign=sign, margin=found.margin, bound=found.bound, **figures)]
     if margin := found.history.settings.update_margin:
         lines.append(message("report.update_margin", margin=margin))
     if found.given_margin and found.given_bound:

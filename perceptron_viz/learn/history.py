@@ -64,16 +64,27 @@ class History(Record):
 
 
 class ImportedHistory(History):
-    """Someone else's run. Its states are those of its log, and need not follow the rule."""
+    """Someone else's run. Its states are those of its log, and need not follow the rule.
+
+    Its row is -1 for a step that is no single row's update, such as a whole epoch.
+    """
 
     is_imported = True
 
     def __init__(
-        self, data: Dataset, settings: Settings, rows: Ints, logged: Floats, **rest: Any
+        self,
+        data: Dataset,
+        settings: Settings,
+        rows: Ints,
+        logged: Floats,
+        *,
+        reading: dict[str, Any] | None = None,
+        entries: Ints | None = None,
+        **rest: Any,
     ) -> None:
         arithmetic = Arithmetic(data, settings, may_rescale=False)
         super().__init__(data, settings, arithmetic, rows, **rest)
-        self._logged = logged
+        self._logged, self.reading, self.entries = logged, reading, entries
 
     def states_between(self, first: int, last: int) -> Numbers:
         return self._logged[first : last + 1]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,6 +30,8 @@ class Record:
     """
 
     is_imported = False
+    reading: dict[str, Any] | None = None  # of an imported log: how it was read, as plain values
+    entries: Ints | None = None  # and each update's number in it
 
     def __init__(
         self,
@@ -58,7 +61,21 @@ class Record:
     def converged(self) -> bool:
         return self.stop_reason == "converged"
 
+    @cached_property
+    def counts_updates(self) -> bool:
+        """False for a log whose steps may each hold many updates, and for final weights alone."""
+        if not len(self):
+            return not (self.reading and self.reading["kind"] in ("final", "unknown"))
+        return bool((self.rows >= 0).any())
+
     # Steps
+
+    def row_of(self, step: int) -> int | None:
+        row = int(self.rows[step - 1])
+        return None if row < 0 else row
+
+    def entry_of(self, step: int) -> int | None:
+        return None if self.entries is None else int(self.entries[step - 1])
 
     def span(self, updates: Span) -> tuple[int, int]:
         """Check "FIRST:LAST" or a pair against this run. Both count from 1 and are included."""
@@ -144,8 +161,9 @@ class Record:
     # Scores and errors
 
     def scores(self, states: Numbers, rows: Ints) -> Floats:
-        """w.x + b for each state with the matching row."""
-        return self._arithmetic.scores(rule.score(states, self._arithmetic.X[rows]))
+        """w.x + b for each state with the matching row, or NaN where there is no row."""
+        scores = self._arithmetic.scores(rule.score(states, self._arithmetic.X[rows]))
+        return np.where(rows < 0, np.nan, scores)
 
     def classify(self, state: Numbers, points: Floats, are_prepared: bool) -> tuple[Floats, Ints]:
         """The score and the class of other points. Unless prepared, they are in original units."""
@@ -241,12 +259,14 @@ class Record:
 
     def alpha(self, step: int | None = None) -> Ints:
         """The dual form: each row's count of updates, up to `step`."""
-        return np.bincount(self.rows[: self.checked_step(step)], minlength=len(self.data))
+        return np.bincount(self.rows[: self.checked_step(step)] + 1, minlength=len(self.data) + 1)[
+            1:
+        ]
 
     @cached_property
     def own_alphas(self) -> Ints:
         """For each update, its row's count once it is made."""
-        order, counts = np.argsort(self.rows, kind="stable"), self.alpha()
+        order, counts = np.argsort(self.rows, kind="stable"), np.bincount(self.rows + 1)
         own = np.empty(len(self), dtype=np.int32)
         own[order] = np.arange(1, len(self) + 1) - np.repeat(np.cumsum(counts) - counts, counts)
-        return frozen(own)
+        return frozen(own * (self.rows >= 0))

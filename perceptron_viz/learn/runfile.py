@@ -59,6 +59,8 @@ def save(history: Record, path: PathLike) -> None:
     arrays |= {"rows": history.rows, "update_epochs": history.update_epochs}
     if history.is_imported:
         arrays["logged"] = history.states_between(0, len(history))
+    if history.reading and history.entries is not None:
+        header["reading"], arrays["entries"] = history.reading, history.entries
     if history.visits is not None:
         arrays["visits"] = history.visits
     if data.lift:
@@ -113,7 +115,7 @@ def _stored(header: dict[str, Any], arrays: dict[str, Any]) -> Stored:
     visits = arrays["visits"] if settings.averaged else None
     _require(
         rows.shape == arrays["update_epochs"].shape == (len(rows),),
-        np.all((rows >= 0) & (rows < len(data))),
+        np.all((rows >= (0 if logged is None else -1)) & (rows < len(data))),
         len(settings.start(data.features)) == data.features + 1,
         header["stop_reason"] in STOP_REASONS,
         logged is None or logged.shape == (len(rows) + 1, data.features + 1),
@@ -125,6 +127,9 @@ def _stored(header: dict[str, Any], arrays: dict[str, Any]) -> Stored:
         "stop_reason": header["stop_reason"],
         "visits": visits,
     }
+    if logged is not None and "reading" in header:
+        _require(arrays["entries"].shape == rows.shape)
+        rest |= {"reading": dict(header["reading"]), "entries": arrays["entries"]}
     return Stored(data, settings, rows, logged, rest)
 
 
@@ -149,7 +154,7 @@ def _dataset(header: dict[str, Any], arrays: dict[str, Any]) -> Dataset:
     _require(
         as_points(data.raw).shape == (len(data), data.features),
         data.y.shape == data.row_ids.shape,
-        set(np.unique(data.y).tolist()) == {-1, 1},
+        set(np.unique(data.y).tolist()) <= {-1, 1},
         len(data.class_names) == 2,
         data.row_word in ("row", "line"),
     )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from perceptron_viz.arrays import Floats, Ints, Numbers, frozen
+from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.learn.record import Record
 from perceptron_viz.words.text import counted, listed, number, vector
 
@@ -24,7 +25,7 @@ class Update:
     step: int
     epoch: int
     misclassified_idx: int
-    source_row: int  # its number in the source: the line, for a file
+    source_row: int | None  # its number in the source: the line, for a file
     row_name: str
     label: str
     x: Floats
@@ -58,6 +59,24 @@ class Update:
             f"  b       {number(self.b_before)} -> {number(self.b)}\n"
             f"  errors  {self.errors_before:,} -> {self.errors:,}; fixed {fixed}; broke {broke}"
         )
+
+
+def _about_row(data: Dataset, row: int) -> dict[str, Any]:
+    if row < 0:
+        return {
+            "source_row": None,
+            "row_name": "no one row",
+            "label": "",
+            "x": np.nan * data.X[0],
+            "y": 0,
+        }
+    return {
+        "source_row": int(data.row_ids[row]),
+        "row_name": f"{data.row_word} {data.row_ids[row]}",
+        "label": data.class_of(row),
+        "x": data.X[row],
+        "y": int(data.y[row]),
+    }
 
 
 class Updates:
@@ -129,11 +148,7 @@ class Updates:
                 step=position + 1,
                 epoch=int(history.update_epochs[position]),
                 misclassified_idx=row,
-                source_row=int(data.row_ids[row]),
-                row_name=f"{data.row_word} {data.row_ids[row]}",
-                label=data.class_of(row),
-                x=data.X[row],
-                y=int(data.y[row]),
+                **_about_row(data, row),
                 score_before=float(old_scores[index]),
                 score_after=float(new_scores[index]),
                 w_before=old[index, :-1],
@@ -160,8 +175,10 @@ class Updates:
             "step": steps,
             "epoch": self["epoch"],
             "misclassified_idx": rows,
-            data.row_word: data.row_ids[rows],
-            "label": np.array(data.class_names, dtype=object)[(data.y[rows] > 0).astype(int)],
+            data.row_word: np.append(data.row_ids, -1)[rows],
+            "label": np.array([*data.class_names, ""], dtype=object)[
+                np.append(data.y > 0, 2)[rows]
+            ],
             "score_before": history.scores(history.states(steps - 1), rows),
             "score_after": history.scores(history.states(steps), rows),
             **{f"w{index + 1}": column for index, column in enumerate(self["w"].T)},

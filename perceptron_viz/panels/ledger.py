@@ -71,7 +71,7 @@ class SumPanel(LedgerPanel):
         self._latest: tuple[int, list[list[Mark]], list[int]] | None = None
 
     def marks(self, moment: Moment) -> list[Mark]:
-        step = moment.step if moment.culprit is None else moment.step + 1
+        step = moment.target or moment.step
         if moment.blur or moment.to_answer or not step or not moment.shown:
             return []
         if not self._latest or self._latest[0] != step:
@@ -79,7 +79,9 @@ class SumPanel(LedgerPanel):
             lines = self.written(update_sum(self.history, step), colours, 50)
             self._latest = step, lines, self.history.errors_at([step - 1, step]).tolist()
         _, (heading, old, added, new), (before, after) = self._latest
-        grown, swing = (1, 1) if moment.culprit is None else (moment.grown, moment.swing)
+        grown, swing = (
+            (1, 1) if moment.target is None else (moment.grown or moment.swing, moment.swing)
+        )
         count = words("sum.wrong_after" if swing == 1 else "sum.wrong", before=before, after=after)
         below = max(mark.box.bottom for mark in new if isinstance(mark, Text)) + 32
         tally = Text("wrong", count, self.box.left, below, self.theme.muted, 24)

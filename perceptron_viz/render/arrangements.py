@@ -77,7 +77,7 @@ def filmstrip(setting: Setting, steps: Sequence[int]) -> list[Cell]:
     boxes = setting.box.grid(len(steps), 18)
     for moment, errors, box in zip(moments, history.errors_at(steps).tolist(), boxes, strict=True):
         heading = words("plot.state", step=moment.step, errors=errors)
-        if moment.step and box.width > 420:
+        if moment.step and history.row_of(moment.step) is not None and box.width > 420:
             point = point_name(history.data, int(history.rows[moment.step - 1]))
             heading = words("plot.state_on", step=moment.step, point=point, errors=errors)
         panel = rows_panel(

@@ -78,7 +78,15 @@ def rule(history: History, step: int) -> Caption:
 
 def update(history: History, step: int, *, has_sum: bool = True) -> Caption:
     """Why the row is wrong, and what is done about it."""
-    data, row = history.data, int(history.rows[step - 1])
+    data, row = history.data, history.row_of(step)
+    if row is None:
+        written = sums.as_message(sums.update_sum(history, step))
+        return Caption(
+            message("film.step", step=step),
+            message("film.no_row", **_terms(history)),
+            None,
+            written,
+        )
     y, (w, b) = int(data.y[row]), history.state(step - 1)
     score = history.scores(history.states([step - 1]), np.array([row]))[0]
     if history.settings.update_margin and 0 <= score * y <= history.settings.update_margin:
@@ -168,6 +176,9 @@ def _chosen_answer(found: Diagnosis) -> Caption:
 
 def _verdict(found: Diagnosis) -> Caption:
     history, terms = found.history, _terms(found.history)
+    if found.audit and found.breaks_rule:
+        bug = message(f"audit.cause.{found.audit.cause}", eta=history.settings.eta)
+        return Caption(found.audit.headline, message("answer.faulty", cause=bug))
     if found.witness:
         why = _why_never(found)
         if found.cycle:

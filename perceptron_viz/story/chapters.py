@@ -26,7 +26,7 @@ def update(frame: Frame, histories: Sequence[History], step: int, pace: float) -
 
     def stage(phase: Phase, grown: float = 0, carry: float = 0, swing: float = 0) -> Frame:
         moments = tuple(
-            Moment(step - 1, step, swing, int(run.rows[step - 1]), grown, carry)
+            Moment(step - 1, step, swing, run.row_of(step), grown, carry)
             if step <= len(run)
             else Moment(len(run))
             for run in histories
@@ -34,6 +34,11 @@ def update(frame: Frame, histories: Sequence[History], step: int, pace: float) -
         return replace(frame, phase=phase, moments=moments)
 
     done = stage("result", grown=1, carry=1, swing=1)
+    if all(step > len(run) or run.row_of(step) is None for run in histories):
+        return [
+            eased(stage("sweep"), 0.7 * pace, swing=(0, 1)),
+            still(stage("result", swing=1), pace, rank=2),
+        ]
     return [
         still(stage("mistake"), 0.9 * pace**2),
         eased(stage("mistake"), 0.4 * pace, grown=(0, 1)),

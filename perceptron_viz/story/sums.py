@@ -50,7 +50,9 @@ def _vector(texts: list[str], most: int) -> str:
 
 def follows_rule(history: History, step: int) -> bool:
     """False for an imported update that is not eta times its row."""
-    if not history.is_imported:
+    if history.row_of(step) is None:
+        return False
+    if not history.is_imported or (history.reading and history.reading["outcome"] == "holds"):
         return True
     old, new = history.weights(np.array([step - 1, step]))
     due = history.corrections(history.rows[step - 1 : step])[0]

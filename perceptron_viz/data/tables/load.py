@@ -12,11 +12,11 @@ from perceptron_viz.arrays import Bools
 from perceptron_viz.data.columns import Names, split_names
 from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.data.inputs import checked_dataset
+from perceptron_viz.data.tables.any_format import read_grid
 from perceptron_viz.data.tables.cells import label_key
 from perceptron_viz.data.tables.choice import FeatureChoice
 from perceptron_viz.data.tables.classes import data_rows, read_labels
 from perceptron_viz.data.tables.grid import Column, Grid
-from perceptron_viz.data.tables.reading import read_grid
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.files import PathLike
 from perceptron_viz.words.text import counted, listed, printable

@@ -9,12 +9,12 @@ from perceptron_viz.arrays import Bools, Floats, Ints
 from perceptron_viz.data.columns import Names, default_names, split_names
 from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.data.held_out import HeldOut
+from perceptron_viz.data.tables.any_format import read_grid
 from perceptron_viz.data.tables.cells import label_key, tidy
 from perceptron_viz.data.tables.classes import Missing, data_rows
 from perceptron_viz.data.tables.features import one_hot, read_numbers
 from perceptron_viz.data.tables.grid import Column, Grid
 from perceptron_viz.data.tables.load import left_out_notes
-from perceptron_viz.data.tables.reading import read_grid
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.files import PathLike
 from perceptron_viz.words.text import counted, listed, printable

@@ -1,0 +1,1 @@
+"""Someone else's training log: read it, and find the one loop that explains every entry."""

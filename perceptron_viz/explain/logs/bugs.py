@@ -1,0 +1,82 @@
+"""Finding the bug that explains a log, once nothing innocent does."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from perceptron_viz.explain.logs import variants
+from perceptron_viz.explain.logs.attempt import Trail
+from perceptron_viz.explain.logs.explanation import Explanation, doubted
+from perceptron_viz.explain.logs.faults import faults_in
+from perceptron_viz.explain.logs.fitting import Fitter
+from perceptron_viz.explain.logs.layouts import View
+from perceptron_viz.explain.logs.loops import BUGS
+
+TOO_VAGUE = 4
+LONG_LOG = 2_000  # updates; so many are not fitted by two bugs, and take a while to check
+
+
+def guilty(literal: Fitter) -> Explanation | None:
+    telling = [view for view in literal.views if _says_enough(view)]
+    fitter = Fitter(telling, literal.eta)
+    for fits in fitter.in_order, fitter.any_order, fitter.epochs:
+        if bug := accusation(fits(BUGS)):
+            return unless_a_wide_margin(bug)
+    return None
+
+
+def _says_enough(view: View) -> bool:
+    """A bug has a rate to choose, so one change alone could be fitted by luck."""
+    is_anchored = view.start == "given" or (view.named >= 0).any() or len(view.states) > 3
+    return len(view.moves) > 1 or bool(is_anchored)
+
+
+def accusation(trails: Iterable[Trail]) -> Explanation | None:
+    """The first bug that fits and does break the rule in this log."""
+    found: dict[str | None, Explanation] = {}
+    for trail in trails:
+        loop = trail.attempt.loop
+        if (
+            loop.cause not in found
+            and not _could_be_rounding(trail)
+            and (faults := faults_in(trail))
+        ):
+            found[loop.cause] = Explanation("faulty", trail, loop.cause, faults=faults)
+        if found and len(trail.rows) > LONG_LOG:
+            break
+    if not found:
+        return None
+    if "strict_test" in found and not len(found["strict_test"].trail.rows):
+        return found["strict_test"]  # the one bug that needs no luck to make no update at all
+    first, *others = sorted(found.values(), key=vagueness)
+    rivals = [each.cause for each in others if each.cause and vagueness(each) < TOO_VAGUE]
+    return replace(first, rivals=tuple(rivals))
+
+
+def _could_be_rounding(trail: Trail) -> bool:
+    """Steps too small for the log's decimals show as flickers of its last digit, in no order."""
+    coarsest = trail.attempt.view.precisions[-1]
+    is_a_flicker = trail.attempt.view.usual_change < 5 * coarsest.half_place
+    return is_a_flicker and coarsest.digits > 2 and trail.order == "any"
+
+
+def vagueness(bug: Explanation) -> int:
+    """How freely a bug can be fitted. A more definite one is the better explanation."""
+    trail = bug.trail
+    is_free = trail.attempt.loop.may_not_fire or bug.cause == "bias_step"
+    is_free = is_free or (bug.cause == "correct_row" and trail.order == "any")
+    return (
+        TOO_VAGUE * is_free
+        + 2 * trail.attempt.precision.is_rounded
+        + (trail.attempt.view.start == "first")
+    )
+
+
+def unless_a_wide_margin(bug: Explanation) -> Explanation:
+    """While every score is under 1, the usual margin of 1 updates on every row too."""
+    trail = bug.trail
+    is_every_visit = trail.visits is None or trail.visits[-1] - trail.visits[0] <= len(trail.rows)
+    is_every_entry = len(trail.rows) >= len(trail.attempt.view.states) - 1
+    is_all_updates = trail.attempt.loop.has_usual_step and is_every_visit and is_every_entry
+    if is_all_updates and len(trail.rows) and variants.least_margin(trail) <= 1:
+        return doubted(trail, bug, "margin_or_bug")
+    return bug

@@ -1,0 +1,153 @@
+"""A log in whatever form it was kept, as plain arrays with a row for each entry."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from perceptron_viz import limits
+from perceptron_viz.arrays import Floats, Ints
+from perceptron_viz.errors import PerceptronVizError
+from perceptron_viz.words.text import listed
+
+# The names that people give the parts of a log, in lower case and without punctuation.
+_NAMES = {
+    "w": "w|ws|weights?|coefs?|th|theta|alphas?",
+    "b": "b|bs|bias|biases|intercept|th0|theta0|threshold",
+    "misclassified_idx": "misclassifiedidx|row|idx|i",
+    "step": "step|update",
+}
+_ONE_WEIGHT = re.compile(r"(?:w|weights?|coef|theta|alpha)(\d+)|\d+")
+
+
+@dataclass(frozen=True)
+class Entries:
+    w: Floats  # perhaps with the bias folded in, or as dual coefficients
+    b: Floats | None
+    rows: Ints  # -1 where the log names none
+    is_one_array: bool  # whether all the entries of w share their memory
+
+
+def read_entries(log: Any, given: dict[str, Any], features: Sequence[str], rows: int) -> Entries:
+    """`given` holds the parts that came as keywords."""
+    parts = {name: part for name, part in given.items() if part is not None}
+    parts |= {} if log is None else _parts(log, features)
+    if "w" not in parts:
+        raise PerceptronVizError("A log needs w: the weights after each update, visit or epoch.")
+    try:
+        b = np.ravel(_numbers(parts["b"])) if "b" in parts else None
+        w = _table(_numbers(parts["w"]), b, len(features))
+        named = np.ravel(_numbers(parts.get("misclassified_idx", [-1] * len(w))))
+        steps = np.ravel(_numbers(parts.get("step", range(len(w)))))
+    except (TypeError, ValueError) as error:
+        if isinstance(error, PerceptronVizError):
+            raise
+        raise PerceptronVizError("The log's entries must be numbers, in equal shapes.") from None
+    if b is not None and len(b) != len(w):
+        raise PerceptronVizError(f"The log has {len(w):,} entries of w, but {len(b):,} of b.")
+    if not {len(named), len(steps)} <= {len(w), len(w) - 1}:
+        raise PerceptronVizError("The log's misclassified_idx and step must be as long as its w.")
+    if np.any(np.diff(steps) < 0):
+        raise PerceptronVizError("The log's step goes backwards: give one run, in order.")
+    # One fewer: the start was logged, and has no row.
+    named = np.nan_to_num(np.pad(named, (len(w) - len(named), 0), constant_values=-1), nan=-1)
+    if np.any((named < -1) | (named >= rows) | (named != np.floor(named))):
+        raise PerceptronVizError(f"misclassified_idx must run from 0 to {rows - 1:,}.")
+    is_usable = np.abs(w if b is None else np.column_stack([w, b])) <= limits.MAGNITUDE
+    if not is_usable.all():
+        entry = is_usable.all(axis=1).argmin() + 1
+        raise PerceptronVizError(f"Entry {entry:,} of the log is missing, NaN or has overflowed.")
+    return Entries(w, b, named.astype(np.int64), _is_one_array(parts["w"]))
+
+
+def _numbers(part: Any) -> Floats:
+    is_lazy = isinstance(part, Iterable) and not hasattr(part, "__len__")
+    if getattr(part, "dtype", None) == np.dtype(object) or is_lazy:  # such as a Series of arrays
+        part = list(part)
+    if isinstance(part, list | tuple):  # a start of 0 may come before arrays of shape (1, 1)
+        part = [each if np.isscalar(each) or each is None else np.squeeze(each) for each in part]
+    return np.array(part, dtype=float)
+
+
+def _table(w: Floats, b: Floats | None, features: int) -> Floats:
+    if not w.size:
+        raise PerceptronVizError(
+            "The log is empty. If the loop never updates, look at its test: from zero weights "
+            "every score is 0, so y*score < 0 is never true. Use <=."
+        )
+    if w.ndim < 2:
+        is_one_entry = w.size != len(b) if b is not None else features > 1 or w.size == 2
+        return w.reshape(1, -1) if is_one_entry else w.reshape(-1, 1)
+    if w.shape[1:] == (1,) and features > 1:  # one column vector
+        return w.T
+    return w.reshape(len(w), -1)
+
+
+def _parts(log: Any, features: Sequence[str]) -> dict[str, Any]:
+    if hasattr(log, "coef_"):
+        return {"w": np.reshape(log.coef_, (1, -1)), "b": getattr(log, "intercept_", [0])}
+    if hasattr(log, "keys"):
+        return _named_parts({name: log[name] for name in log}, features)
+    if isinstance(log, np.ndarray) and log.dtype != object:
+        return {"w": log}
+    if not isinstance(log, Iterable):
+        raise PerceptronVizError(f"A log cannot be a {type(log).__name__}: give a list or a dict.")
+    entries = list(log)
+    if entries and all(isinstance(entry, Mapping) for entry in entries):
+        columns = {name: [entry.get(name) for entry in entries] for name in entries[-1]}
+        return _named_parts(columns, features)
+    if entries and all(_is_pair(entry) for entry in entries):
+        first, second = zip(*entries, strict=True)
+        is_b_first = np.size(first[0]) < np.size(second[0])
+        return {"w": second, "b": first} if is_b_first else {"w": first, "b": second}
+    if _is_pair(entries) and np.isscalar(entries[1]):  # the final (w, b) alone
+        return {"w": [entries[0]], "b": [entries[1]]}
+    if _is_pair(entries) and len(entries[0]) == len(entries[1]) and np.ndim(entries[0]) > 1:
+        return {"w": entries[0], "b": entries[1]}  # all of w, and all of b
+    return {"w": entries}
+
+
+def _is_pair(entry: Any) -> bool:
+    is_two = isinstance(entry, list | tuple) and len(entry) == 2
+    return is_two and not all(map(np.isscalar, entry))
+
+
+def _named_parts(columns: dict[Any, Any], features: Sequence[str]) -> dict[str, Any]:
+    """Weights may be one column of vectors, numbered columns, or named after the features."""
+
+    def plain(name: object) -> str:
+        return re.sub(r"[\W_]", "", str(name).lower())
+
+    known = {plain(name): column for name, column in columns.items()}
+    for prefix in "w", "":
+        if all(prefix + plain(name) in known for name in features):
+            singles = [known.pop(prefix + plain(name)) for name in features]
+            break
+    else:
+        numbered = {int(m[1] or m[0]): m[0] for m in map(_ONE_WEIGHT.fullmatch, known) if m}
+        singles = [known.pop(numbered[number]) for number in sorted(numbered)]
+    parts = {
+        part: known[name]
+        for part, pattern in _NAMES.items()
+        for name in reversed(known)
+        if re.fullmatch(pattern, name)
+    }
+    if len(singles) == 1 and "w" in parts:  # theta and theta0, or w and w0
+        parts.setdefault("b", singles[0])
+    elif singles:
+        if "w" in parts:  # beside w1 and w2, theta is a threshold
+            parts.setdefault("b", parts["w"])
+        parts["w"] = np.column_stack(singles)
+    if "w" not in parts:
+        raise PerceptronVizError(
+            f"The log has {listed(columns) or 'nothing'}, but needs w, or w1, w2 and so on, and b."
+        )
+    return parts
+
+
+def _is_one_array(entries: Any) -> bool:
+    if not isinstance(entries, list | tuple) or len(entries) < 2 or np.isscalar(entries[0]):
+        return False
+    return all(each is entries[0] or np.shares_memory(each, entries[0]) for each in entries)

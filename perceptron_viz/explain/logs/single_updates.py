@@ -1,0 +1,156 @@
+"""Following a log in which an entry holds at most one update."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from perceptron_viz.arrays import Bools, Floats, Ints
+from perceptron_viz.explain.logs.attempt import Attempt, Trail
+
+IMPLAUSIBLE = 1e-6  # a chance below this rules a reading out
+_CELLS = 1_000_000
+
+
+def _trail(
+    attempt: Attempt, kind: str, order: str, places: Ints, rows: Ints, visits: Ints | None = None
+) -> Trail:
+    return Trail(
+        attempt, kind, order, attempt.view.states[np.append(0, places)], rows, places, visits
+    )
+
+
+def _pieces(count: int, width: int) -> Iterator[Ints]:
+    """Positions in growing pieces, so that a wrong reading fails at once."""
+    first, size = 0, 8
+    while first < count:
+        yield np.arange(first, min(first + size, count))
+        first, size = first + size, max(1, min(8 * size, _CELLS // width))
+
+
+def each_update(attempt: Attempt, order: str = "cyclic") -> Trail | None:
+    """Every entry is an update, on the next row that is due."""
+    view, size = attempt.view, len(attempt.visited)
+    if len(view.states) < 2:
+        return None
+    # Where the start was not logged, the first entry left off at a row that we cannot know.
+    visit, visits = 0, []
+    for place, (before, after) in enumerate(zip(view.states, view.states[1:], strict=False)):
+        named, options = view.named[place + 1], attempt.next_updates(before, visit, visit + size)
+        if not place and view.start == "first" and order == "cyclic":
+            options = (
+                (int(each), False)
+                for each in np.flatnonzero(
+                    attempt.fires(before, attempt.visited)[0]
+                    & attempt.leads_to(before, attempt.visited, after)
+                )
+            )
+        for visit, _ in options:
+            row = attempt.visited[visit % size]
+            if named in (-1, row) and attempt.leads_to(before, row, after):
+                break
+        else:
+            return None
+        visits.append(visit)
+        visit = visit + 1 if order == "cyclic" else 0
+    epochs, rows = np.array(visits) // size, attempt.visited[np.array(visits) % size]
+    among_all = epochs * len(view.X) + rows
+    known = np.append(among_all, among_all[-1] + 1) if order == "cyclic" else None
+    return _trail(attempt, "update", order, np.arange(1, len(rows) + 1), rows, known)
+
+
+def each_restart(attempt: Attempt) -> Trail | None:
+    return each_update(attempt, "restart")
+
+
+def each_visit(attempt: Attempt) -> Trail | None:
+    """Every entry is a visit to the next row, whether or not that updates."""
+    view, size, count = attempt.view, len(attempt.visited), len(attempt.view.states) - 1
+    for skipped in (1, 0) if view.start == "first" else (0,):
+        epochs, places = np.divmod(np.arange(count + 1) + skipped, size)
+        rows = attempt.visited[places]
+        fired = _on_known_rows(attempt, rows[:-1]) if count else None
+        if fired is not None and (view.named[1:] == rows[:-1])[view.named[1:] >= 0].all():
+            visits = np.append(
+                (epochs * len(view.X) + rows)[fired], epochs[-1] * len(view.X) + rows[-1]
+            )
+            return _trail(attempt, "visit", "cyclic", fired + 1, rows[fired], visits)
+    return None
+
+
+def _on_known_rows(attempt: Attempt, rows: Ints) -> Ints | None:
+    """Which of these visits were updates, if all went as the loop would have it."""
+    states, fired = attempt.view.states, []
+    for part in _pieces(len(rows), states.shape[1]):
+        before, after = states[part], states[part + 1]
+        may, must = attempt.fires(before, rows[part])
+        is_idle, fits = (before == after).all(axis=1), attempt.leads_to(before, rows[part], after)
+        is_update = must | ~is_idle
+        if not (may & fits)[is_update].all():
+            return None
+        fired.append(part[is_update])
+    return np.concatenate(fired)
+
+
+def any_order(attempt: Attempt) -> Trail | None:
+    """Every change is an update on some row that was due. Entries with no change are visits."""
+    view, count = attempt.view, len(attempt.view.states) - 1
+    if count and (view.named[1:] >= 0).all():
+        fired = _on_known_rows(attempt, view.named[1:])
+        if fired is None:
+            return None
+        kind = "update" if len(fired) == count else "visit"
+        return _trail(attempt, kind, "any", fired + 1, view.named[fired + 1])
+    rows = np.empty(len(view.moves), dtype=np.int64)
+    for part in _pieces(len(view.moves), len(view.X)):
+        rows[part] = rows_for(attempt, view.moves[part])
+        if (rows[part] < 0).any():
+            return None
+    if not count or min((chance for chance, _ in idle_chances(attempt)), default=1) < IMPLAUSIBLE:
+        return None
+    return _trail(attempt, "update" if len(rows) == count else "visit", "any", view.moves + 1, rows)
+
+
+def rows_for(attempt: Attempt, positions: Ints) -> Ints:
+    """A row whose update explains the change from each of those states, or -1."""
+    view, every_row = attempt.view, np.arange(len(attempt.view.X))
+    before, after, named = (
+        view.states[positions],
+        view.states[positions + 1],
+        view.named[positions + 1],
+    )
+
+    def fits(old: Floats, rows: Ints, new: Floats) -> Bools:
+        return attempt.fires(old, rows)[0] & attempt.leads_to(old, rows, new)
+
+    # The row that points most nearly along the change is almost always the one.
+    lengths = np.linalg.norm(view.X, axis=1, keepdims=True)
+    rows = np.where(
+        named >= 0, named, np.abs((after - before) @ (view.X / lengths).T).argmax(axis=1)
+    )
+    for index in np.flatnonzero(~fits(before, rows, after)):
+        options = every_row[fits(before[index], every_row, after[index]) & (named[index] < 0)]
+        rows[index] = options[0] if len(options) else -1
+    return rows
+
+
+def idle_chances(attempt: Attempt) -> Iterator[tuple[float, int]]:
+    """For each stretch with no change: the chance that random visits make none, and its start."""
+    view, every_row = attempt.view, np.arange(len(attempt.view.X))
+    starts = np.append(0, view.moves + 1)
+    lengths = np.append(view.moves, len(view.states) - 1) - starts
+    for stretch in np.argsort(-lengths, kind="stable")[: min(50, np.count_nonzero(lengths))]:
+        state = view.states[starts[stretch]]
+        would_move = attempt.fires(state, every_row)[1] & ~attempt.leads_to(state, every_row, state)
+        yield float((1 - would_move.mean()) ** lengths[stretch]), int(starts[stretch])
+
+
+def chance_of(trail: Trail) -> float:
+    """That a loop in a random order would take just these rows."""
+    attempt, size = trail.attempt, len(trail.attempt.view.X)
+    if trail.kind == "epoch":
+        return float(size) ** -len(attempt.view.moves[:40])
+    if trail.kind == "visit":
+        idle = np.prod([chance for chance, _ in idle_chances(attempt)])
+        return float(idle * float(size) ** -len(trail.rows[:40]))
+    choices = [attempt.fires(state, np.arange(size))[0].sum() for state in trail.states[:-1][:60]]
+    return float(np.prod(1 / np.array(choices)))
