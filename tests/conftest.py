@@ -61,15 +61,19 @@ def public_table():
     return find
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="module", params=["chromium"])
+def browser(request):
+    """Chromium, unless a test asks for "firefox" too."""
     from playwright.sync_api import sync_playwright
 
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("install chromium to run the browser tests")
+    names = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
+    program = next(filter(None, map(shutil.which, names[request.param])), None)
+    if not program:
+        pytest.skip(f"install {names[request.param][0]} to run the browser tests")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium)
+        # That channel drives an ordinary Firefox, through WebDriver BiDi.
+        channel = {"channel": "moz-firefox"} if request.param == "firefox" else {}
+        launched = getattr(playwright, request.param).launch(executable_path=program, **channel)
         yield launched
         launched.close()
 
@@ -84,6 +88,10 @@ def visit(browser):
             problems.append(request.url)
 
     def open_page(path, fragment="", width=1280, **options):
+        if browser.browser_type.name == "firefox":  # it cannot be told to fake these
+            options |= dict.fromkeys(
+                ["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null"
+            )
         page = browser.new_page(viewport={"width": width, "height": 800}, **options)
         page.on("pageerror", problems.append)
         page.on("console", lambda said: said.type == "error" and problems.append(said.text))

@@ -162,7 +162,7 @@ def test_the_inspector_draws_curves_the_average_and_test_errors(visit):
     pv.inspector(history).save("page.html")
     page = visit("page.html", f"#update={len(history)}")
     page.wait_for_selector("body[data-ready]")
-    for name in "boundary", "ghost":
-        assert page.locator(f'[data-mark="0.{name}"]').get_attribute("d").count("L") > 30
+    for name in "boundary", "answer":
+        assert page.locator(f'[data-mark="{name}"]').get_attribute("d").count("L") > 30
     cells = page.locator("#outcomes tr").last.locator("td").all_inner_texts()
     assert cells[-1] == str(history["test_errors"][-1])

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_viz.arrays import Bools, Floats, Ints
 from perceptron_viz.explain.logs.layouts import View
 from perceptron_viz.explain.logs.reading import Reading
 from perceptron_viz.explain.logs.search import explain
@@ -179,3 +180,27 @@ def missed_row(history: History, step: int, row: int) -> Message:
     return message(
         "audit.missed" if step else "audit.missed_at_start", step=step, row=named, score=score, y=y
     )
+
+
+def departures(history: History, found: Audit, steps: Ints) -> tuple[Bools, Floats]:
+    """Which of these updates are not the plain rule's, and what that would have changed."""
+    made = np.maximum(steps - 1, 0)
+    rows, settings = history.rows[made], replace(history.settings, bias=True, update_margin=0)
+    states = history.states_between(0, len(history))
+    plain = ImportedHistory(
+        history.data,
+        settings,
+        history.rows,
+        states,
+        update_epochs=history.update_epochs,
+        epochs=0,
+        stop_reason="",
+    )
+    is_due = plain.due(states[made])[np.arange(len(rows)), rows]
+    expected = plain.corrections(rows) * is_due[:, None]
+    if found.outcome != "variant":
+        return np.isin(steps, found.faulty_steps), expected
+    is_same = np.isclose(history.changes(made), expected, rtol=0.02, atol=0.02 * settings.eta).all(
+        axis=1
+    )
+    return ~is_same & (rows >= 0) & (steps > 0), expected

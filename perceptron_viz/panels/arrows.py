@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_viz.arrays import Floats
+from perceptron_viz.arrays import Floats, Values
 from perceptron_viz.draw.labels import following
 from perceptron_viz.draw.marks import Arrow, Line, Mark, Text
 from perceptron_viz.draw.theme import Theme
@@ -89,16 +89,22 @@ class Arrows:
         is_seen = min(1, float(np.hypot(*(ends[1] - ends[0]))) / 30)
         result.labels.insert(0, replace(label, opacity=left * moment.carry * is_seen))
 
+    def tips(self, old: Floats, new: Floats) -> tuple[Floats, Floats, Floats]:
+        """For many updates: the origin, and the old and new tips, shrunk alike until both fit."""
+        old, new = self._on_page(old), self._on_page(new)
+        size = np.minimum(self._fitting(old), self._fitting(new))[:, None]
+        return self._origin + 0 * old, self._origin + size * old, self._origin + size * new
+
     def _on_page(self, weights: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            vector = self._plane.basis @ weights[:-1] / self._eta * self._window.zoom
+            vector = weights[..., :-1] @ self._plane.basis.T / self._eta * self._window.zoom
         return np.asarray(np.clip(vector, -1e150, 1e150))
 
-    def _fitting(self, vector: Floats) -> float:
+    def _fitting(self, vector: Floats) -> Values:
         """The part of the vector that stays in the picture."""
         box = self._window.box.shrunk(min(_EDGE, self._window.box.height / 10))
         room = np.where(vector > 0, box.corners[2] - self._origin, self._origin - box.corners[0])
-        return float(min(1, *(np.maximum(room, 10) / np.maximum(np.abs(vector), 1e-9))))
+        return (np.maximum(room, 10) / np.maximum(np.abs(vector), 1e-9)).min(axis=-1, initial=1)
 
     def _label(self, name: str, vector: Floats, side: float, colour: str, opacity: float) -> Text:
         """Beside a long arrow's middle, or a short one's tip: on its left for a `side` of 1."""

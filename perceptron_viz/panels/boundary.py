@@ -27,7 +27,7 @@ class BoundaryPanel(SceneryPanel):
     def marks(self, moment: Moment) -> list[Mark]:
         pose, zoom = Pose(self.history, moment), moment.zoom
         slide = moment.slide if self._slides else 1
-        window = self._views[0].window.towards(self._views[1].window, zoom)
+        window = self.views[0].window.towards(self.views[1].window, zoom)
         scenery = self.scenery(round(zoom), round(slide))
         size, dots = scenery.size, list[Mark]([scenery.dots])
         if zoom % 1:
@@ -122,7 +122,7 @@ class BoundaryPanel(SceneryPanel):
         if self.setting.in_race:  # a small picture has room for w only while it is being changed
             opacity *= min(1, 3 * moment.grown) * (1 - moment.cleared)
         if plane.holds_origin and opacity > 0:
-            drawn = self._arrows.at(pose)
+            drawn = self.arrows.at(pose)
             marks += faded(drawn.marks, opacity)
             labels += [replace(label, opacity=label.opacity * opacity) for label in drawn.labels]
             if moment.grown and self.data.features > 1 and not window.is_square:

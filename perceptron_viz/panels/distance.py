@@ -48,7 +48,7 @@ class DistancePanel(RowsPanel):
             ticks = self.axes.outside(self.theme, self.box)
         self.window = self.axes.window
         sides = [self._side_name(sign) for sign in (1, -1)]
-        self._scale = Group("axes", (*giving_way(ticks, sides), *sides))
+        self.scale = Group("axes", (*giving_way(ticks, sides), *sides))
         bare = self._at(np.zeros(self.data.features + 1), self.sample)
         self.size = self.dot_size(bare)[0]
         placer = Placer(self.window.box)
@@ -144,7 +144,7 @@ class DistancePanel(RowsPanel):
         for place in at[np.isin(rows, culprit)]:
             texts += self.culprit_label(pose, place, np.array([1, -1.0]), self.size)
         texts = in_turn(texts)
-        fixed = [*faded([self._scale], tinted), *faded(self._names, 1 - 8 * presence)]
+        fixed = [*faded([self.scale], tinted), *faded(self._names, 1 - 8 * presence)]
         return [
             *faded(self._sides(), tinted),
             *self.dots(at, rows, self.size),

@@ -52,20 +52,24 @@ class RowsPanel(Panel):
     ) -> list[Mark]:
         """A thin ring on each wrong row, and a thick one on the row being corrected."""
         marks: list[Mark] = []
-        theme, moment = self.theme, pose.moment
+        moment = pose.moment
         for (rows, opacity), at in zip(wrong, places, strict=True):
             opacity *= moment.shown * (1 - moment.proof)
             is_culprit = rows == moment.culprit
             # Many rings merge into a smear. Where tints show the errors too, they fade away.
             crowd = min(1, 2 - len(rows) / _FEW_RINGS) if has_tints else len(rows) <= _MOST_RINGS
             if opacity * crowd > 0:
-                width = min(max(size / 11, 0.8), 2)
-                thin = at[~is_culprit], None, 1.3 * size + 4
-                marks.append(Dots("wrong", *thin, "o", theme.ink, width, opacity * crowd))
+                marks.append(self.thin_rings(at[~is_culprit], size, opacity * crowd))
             if opacity > 0 and is_culprit.any():
-                thick = at[is_culprit], None, 1.3 * size + 14
-                marks.append(Dots("culprit", *thick, "o", theme.culprit, 5, opacity))
+                marks.append(self.thick_ring(at[is_culprit], size, opacity))
         return marks
+
+    def thin_rings(self, at: Floats, size: float, opacity: float = 1) -> Dots:
+        width = min(max(size / 11, 0.8), 2)
+        return Dots("wrong", at, None, 1.3 * size + 4, "o", self.theme.ink, width, opacity)
+
+    def thick_ring(self, at: Floats, size: float, opacity: float = 1) -> Dots:
+        return Dots("culprit", at, None, 1.3 * size + 14, "o", self.theme.culprit, 5, opacity)
 
     def name_classes(
         self,

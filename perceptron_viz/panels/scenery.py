@@ -49,15 +49,15 @@ class SceneryPanel(RowsPanel):
             self.history, [run.history for run in setting.peers]
         )
         if setting.medium == "film":
-            self._views = [
+            self.views = [
                 Axes(view(setting, plane, self.box), "", **look)  # type: ignore[arg-type]
                 for view in (wide_view, close_up)
             ]
         else:
             view = close_up if setting.moments[0].zoom else wide_view
-            self._views = 2 * [self.framed(lambda box: view(setting, plane, box), "", **look)]
-        self.axes = self._views[0]
-        self._arrows = Arrows(plane, self.axes.window, self.theme, self.history.settings.eta)
+            self.views = 2 * [self.framed(lambda box: view(setting, plane, box), "", **look)]
+        self.axes = self.views[0]
+        self.arrows = Arrows(plane, self.axes.window, self.theme, self.history.settings.eta)
         self._has_come_far = self._slides and is_far_from_origin(self.data.unscaled())
         self._sceneries: dict[tuple[int, int], Scenery] = {}
 
@@ -114,7 +114,7 @@ class SceneryPanel(RowsPanel):
         witness = self.setting.run.witness
         if not witness:
             return [], []
-        window = self._views[round(max(moment.zoom for moment in self.setting.moments))].window
+        window = self.views[round(max(moment.zoom for moment in self.setting.moments))].window
         outlines = hulls.hulls(window.to_page(self.plane.points), self.data.y, self.theme)
         both = window.to_page(self.plane.project(witness.point))
         return outlines, [hulls.star(both, self.theme)]
@@ -125,7 +125,7 @@ class SceneryPanel(RowsPanel):
         return self._sceneries[zoom, slide]
 
     def _make_scenery(self, zoom: int, slide: int) -> Scenery:
-        axes, theme, data = self._views[zoom], self.theme, self.data
+        axes, theme, data = self.views[zoom], self.theme, self.data
         window, rows = axes.window, self.drawn_rows
         at = self._places(window, slide)
         size, is_crowded = self.dot_size(at)
@@ -199,7 +199,7 @@ class SceneryPanel(RowsPanel):
             if moment.blur and self._has_pivot:
                 placer.avoid(window.to_page(sides.pivot(pose, self.plane))[None], 70, 10)
             if self.plane.holds_origin and not zoom and (moment.grown or not self.setting.in_race):
-                drawn = self._arrows.at(pose)
+                drawn = self.arrows.at(pose)
                 for arrow in (mark for mark in drawn.marks if isinstance(mark, Arrow)):
                     placer.avoid_path(arrow.points, 2)
                 for label in (label for label in drawn.labels if label.opacity):

@@ -13,7 +13,16 @@ import numpy as np
 
 from perceptron_viz.arrays import Numbers
 
-_SCRIPTS = ("data.js", "picture.js", "trace.js", "facts.js", "player.js")
+_SCRIPTS = (
+    "data.js",
+    "marks.js",
+    "picture.js",
+    "trace.js",
+    "update.js",
+    "rows.js",
+    "player.js",
+    "controls.js",
+)
 
 
 def build_page(title: str, facts: Mapping[str, Any], arrays: Mapping[str, Numbers]) -> str:

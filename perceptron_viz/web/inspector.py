@@ -1,29 +1,32 @@
 """`inspector`: a page that steps through every update. All its numbers are computed here."""
 
-import base64
 import html
 from dataclasses import asdict, dataclass, field
-from typing import Any
 
 import numpy as np
 
-from perceptron_viz.arrays import Ints, Numbers
+from perceptron_viz.arrays import Ints, Numbers, spread_sample
 from perceptron_viz.draw.theme import THEMES
 from perceptron_viz.draw.views import View
-from perceptron_viz.explain import report
+from perceptron_viz.explain.audit import departures
 from perceptron_viz.explain.diagnosis import Diagnosis, diagnose
 from perceptron_viz.explain.series import measure
 from perceptron_viz.files import PathLike, write_bytes
 from perceptron_viz.learn.history import History, as_history
 from perceptron_viz.learn.spans import Span
+from perceptron_viz.panels.distance import MOST_ROWS, DistancePanel
 from perceptron_viz.picture_options import theme_name
 from perceptron_viz.story.names import title_for
 from perceptron_viz.suffixes import checked_suffix
-from perceptron_viz.web import tracks
+from perceptron_viz.web import picture
 from perceptron_viz.web.bundle import build_page
+from perceptron_viz.web.facts import facts_of
+from perceptron_viz.web.picture import Picture
+from perceptron_viz.words.messages import message
 from perceptron_viz.words.text import printable
 
 MOST_UNPACKED_BYTES = 16_000_000
+_MOST_CELLS = 700_000  # of the data, for the distance view to be able to draw every row
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,14 @@ class Inspector:
         return self
 
     def _repr_html_(self) -> str:
-        # A frame of its own keeps the keys and styles of several inspectors apart.
+        # A frame of its own keeps the keys and styles of several inspectors apart. An untrusted
+        # notebook removes both the frame and the style, which leaves the hint.
         return (
             f'<iframe title="Perceptron inspector" srcdoc="{html.escape(self.html)}" '
-            'sandbox="allow-scripts" style="width:100%;height:900px;border:0"></iframe>'
+            'sandbox="allow-scripts" '
+            'style="width:100%;height:min(720px,85vh);border:0;resize:vertical"></iframe>'
+            "<style>.perceptron-viz-hint{display:none}</style>"
+            f'<p class="perceptron-viz-hint">{html.escape(str(message("page.untrusted")))}</p>'
         )
 
 
@@ -59,103 +66,103 @@ def inspector(
     theme = theme and theme_name(theme)
     first, last = history.span(updates)
     found = diagnose(history)
-    trial = tracks.Tracks(found, THEMES["light"], view, (0, 0))
-    step_bytes = sum(part.nbytes for part in _at_steps(history, trial, np.array([0])).values())
+    pictures = picture.pictures_for(found, view)
+    step_bytes = sum(part.nbytes for part in _at_steps(found, pictures, np.array([0])).values())
     last = min(last, first - 1 + max(1, MOST_UNPACKED_BYTES // step_bytes))
-    last = min(last, first - 1 + tracks.MOST_CURVES) if trial.is_curved else last
-    drawn = {
-        name: tracks.Tracks(found, colours, view, (first - 1, last))
-        for name, colours in THEMES.items()
-    }
-    placed = drawn["light"]
+    last = min(last, first - 1 + picture.MOST_CURVES) if pictures[0].is_curved else last
+
     steps = np.arange(first - 1, last + 1)
     batches = np.array_split(steps, min(len(steps), len(steps) * len(history.data) // 10**6 + 1))
-    parts = [_at_steps(history, placed, batch) for batch in batches]
+    parts = [_at_steps(found, pictures, batch) for batch in batches]
     arrays = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    arrays |= dict(placed.fixed()) | _about_rows(history, placed, arrays["row"])
-    lowest = np.minimum.accumulate(arrays["errors"])
-    arrays["best"] = steps[np.searchsorted(-lowest, -lowest)].astype(np.int32)
+    facts = facts_of(found, first - 1, last)
+    needed = [
+        *facts["suspects"],
+        *facts["ranking"]["rows"],
+        *(facts["oscillation"] or {}).get("rows", []),
+    ]
+    arrays |= _best_so_far(history, steps, arrays["errors"])
+    arrays |= _about_rows(history, pictures, np.append(arrays["row"], needed).astype(np.int64))
 
-    note = ""
-    if (first, last) != (1, len(history)):
-        note = (
-            f"This page holds updates {first:,} to {last:,} of {len(history):,}. Choose another "
-            "window with --updates FIRST:LAST, or in Python with updates=(FIRST, LAST)."
-        )
-    title = title_for([history], []) if title is None else printable(title)
-    facts = _facts(found, drawn) | {
-        "start": first - 1,
-        "end": last,
+    is_whole = (first, last) == (1, len(history))
+    note = (
+        "" if is_whole else str(message("page.window", first=first, last=last, total=len(history)))
+    )
+    facts |= {
         "window": note,
         "theme": theme,
+        "themes": {name: asdict(colours) for name, colours in THEMES.items()},
+        "size": [picture.PAGE.width, picture.PAGE.height],
+        "subunits": picture.SUBUNITS,
+        "hidden": picture.HIDDEN,
+        "pictures": [each.describe() for each in pictures],
     }
+    title = title_for([history], []) if title is None else printable(title)
     return Inspector(build_page(title, facts, arrays), first, last, note)
 
 
-def _at_steps(history: History, placed: tracks.Tracks, steps: Ints) -> dict[str, Numbers]:
+def _at_steps(found: Diagnosis, pictures: list[Picture], steps: Ints) -> dict[str, Numbers]:
     """For each step, its state and the update that made it. Step 0 has no update."""
-    made = steps > 0
+    history, made = found.history, steps > 0
     states, before = history.states(steps), history.states(np.maximum(steps - 1, 0))
-    rows, epochs = np.full((2, len(steps)), -1, dtype=np.int32)
-    rows[made], epochs[made] = history.rows[steps[made] - 1], history.update_epochs[steps[made] - 1]
-    wrong, weights = history.wrong(states), history.weights_of(states)
-    return {
+
+    def of_update(values: Ints) -> Ints:
+        known = np.full(len(steps), -1, dtype=np.int32)
+        known[made] = values[steps[made] - 1]
+        return known
+
+    rows, wrong, weights = (
+        of_update(history.rows),
+        history.wrong(states),
+        history.weights_of(states),
+    )
+    arrays: dict[str, Numbers] = {
         "row": rows,
-        "epoch": epochs,
+        "epoch": of_update(history.update_epochs),
         "weights": weights,
         "norm": measure(weights, "norm"),
         "score_before": history.scores(before, rows),
         "score_after": history.scores(states, rows),
         "errors": wrong.sum(axis=1, dtype=np.int32),
         "wrong": np.packbits(wrong, axis=1, bitorder="little"),
-        **({"test_errors": history.count_errors(states, test=True)} if history.data.test else {}),
-        **dict(placed.at_steps(steps)),
+    }
+    if history.data.test:
+        arrays["test_errors"] = history.count_errors(states, test=True)
+    if history.entries is not None:
+        arrays["entry"] = of_update(history.entries)
+    if found.audit and found.audit.outcome in ("faulty", "variant") and len(history):
+        differs, arrays["expected"] = departures(history, found.audit, steps)
+        arrays["faulty"] = differs.astype(np.uint8)
+    for index, each in enumerate(pictures):
+        arrays |= {f"{index}.{name}": track for name, track in each.tracks(steps)}
+    return arrays
+
+
+def _best_so_far(history: History, steps: Ints, errors: Ints) -> dict[str, Numbers]:
+    """A pocket remembers the whole run. Otherwise it is the best on the page."""
+    if history.answer.kind == "pocket":
+        best = history.best_steps[np.searchsorted(history.best_steps, steps, side="right") - 1]
+        return {"best": best.astype(np.int32), "best_errors": history.errors[best]}
+    lowest = np.minimum.accumulate(errors)
+    return {
+        "best": steps[np.searchsorted(-lowest, -lowest)].astype(np.int32),
+        "best_errors": lowest,
     }
 
 
-def _about_rows(history: History, placed: tracks.Tracks, culprits: Ints) -> dict[str, Numbers]:
-    data, counts = history.data, history.alpha()
-    quoted = np.unique(np.maximum(culprits, 0))
-    whole_numbers = {
+def _about_rows(history: History, pictures: list[Picture], needed: Ints) -> dict[str, Numbers]:
+    """`quoted` rows come with their features, for the arithmetic and the distance view."""
+    data, sample = history.data, spread_sample(len(history.data), MOST_ROWS)
+    quoted = np.unique(np.append(needed[needed >= 0], 0))
+    if isinstance(pictures[0].panel, DistancePanel):
+        quoted = np.arange(len(data)) if data.X.size <= _MOST_CELLS else np.union1d(quoted, sample)
+    whole = {
         "row_id": data.row_ids,
         "y": data.y,
-        "caused": counts,
-        "ranking": np.argsort(-counts, kind="stable")[: min(10, max(1, np.count_nonzero(counts)))],
-        "marked": placed.marked,
-        "located": placed.located,
+        "caused": history.alpha(),
+        "sample": sample,
         "quoted": quoted,
     }
-    return {name: part.astype(np.int32) for name, part in whole_numbers.items()} | {
-        "x": data.X[quoted]
-    }
-
-
-def _facts(found: Diagnosis, drawn: dict[str, tracks.Tracks]) -> dict[str, Any]:
-    history, data = found.history, found.history.data
-    details = [*report.outcome(found), *found.advice, *data.notes, *report.evidence(found)]
-    return {
-        "total": len(history),
-        "features": data.feature_names,
-        "classes": data.class_names,
-        "rowWord": data.row_word,
-        "headline": found.headline,
-        "reason": found.reason,
-        "details": list(map(str, details)),
-        "cycle": found.cycle and asdict(found.cycle),
-        "fault": found.audit and found.audit.update,
-        "answer": found.answer,
-        "bias": history.settings.bias,
-        "margin": history.settings.update_margin,
-        "notes": tracks.notes(),
-        "size": [tracks.WIDTH, tracks.HEIGHT],
-        "subunits": tracks.SUBUNITS,
-        "hidden": tracks.HIDDEN,
-        "panels": drawn["light"].describe(),
-        "themes": {
-            name: {
-                "colours": asdict(THEMES[name]),
-                "still": base64.b64encode(each.still_png()).decode(),
-            }
-            for name, each in drawn.items()
-        },
-    }
+    arrays: dict[str, Numbers] = {name: part.astype(np.int32) for name, part in whole.items()}
+    places = {f"{index}.places": each.places() for index, each in enumerate(pictures)}
+    return arrays | places | {"x": data.X[quoted]}

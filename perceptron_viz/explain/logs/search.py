@@ -28,7 +28,12 @@ from perceptron_viz.explain.logs.fitting import Fitter
 from perceptron_viz.explain.logs.layouts import View
 from perceptron_viz.explain.logs.leftovers import mostly_the_rule
 from perceptron_viz.explain.logs.loops import BUGS, RULE
-from perceptron_viz.explain.logs.single_updates import IMPLAUSIBLE, chance_of, idle_chances
+from perceptron_viz.explain.logs.single_updates import (
+    IMPLAUSIBLE,
+    chance_of,
+    chance_of_shunning_an_end,
+    idle_chances,
+)
 from perceptron_viz.explain.logs.still import aliased_while_b_moves, has_fixed_w, standing_still
 from perceptron_viz.explain.separability import decide
 
@@ -89,7 +94,17 @@ def _a_variant(everything: Fitter, literal: Fitter) -> Explanation | None:
             return unless_a_wide_margin(bug)
         return doubted(trail, bug, "variant_or_bug")
     for trail in filter(_shows_enough, everything.shuffled_epochs()):
-        return _unless_a_bug_fits_better(cleared(trail), literal)
+        # This reading allows so much that it clears only a run that has ended well.
+        if not ends_wrong(trail) and not (has_fixed_w(trail.attempt.view) and len(trail.rows) > 1):
+            return _unless_a_bug_fits_better(cleared(trail), literal)
+        bug = accusation(chain(literal.in_order(BUGS), literal.epochs(BUGS)))
+        if bug and vagueness(bug) < TOO_VAGUE and chance_of(trail) < IMPLAUSIBLE:
+            return bug
+        return (
+            doubted(trail, bug, "random_or_bug")
+            if bug
+            else Explanation("unclear", trail, doubt="shuffled")
+        )
     return None
 
 
@@ -130,6 +145,8 @@ def _unless_a_bug_fits_better(found: Explanation, literal: Fitter) -> Explanatio
         return bug
     if bug and (chance < _PLAUSIBLE or ends_wrong(trail) or not trail.attempt.view.is_literal):
         return doubted(trail, bug, "random_or_bug")
+    if trail.kind != "epoch" and chance_of_shunning_an_end(trail) < _PLAUSIBLE / 20:
+        return Explanation("unclear", trail, "skipped_rows", "luck_or_bug")
     is_idle = trail.kind == "visit" and ends_wrong(trail) and (trail.attempt.view.named < 0).any()
     if (
         is_idle

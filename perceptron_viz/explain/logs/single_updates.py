@@ -154,3 +154,12 @@ def chance_of(trail: Trail) -> float:
         return float(idle * float(size) ** -len(trail.rows[:40]))
     choices = [attempt.fires(state, np.arange(size))[0].sum() for state in trail.states[:-1][:60]]
     return float(np.prod(1 / np.array(choices)))
+
+
+def chance_of_shunning_an_end(trail: Trail) -> float:
+    """That a random order would never correct the first row, or the last, wrong as often as it is."""
+    attempt, states = trail.attempt, trail.states[:-1][:200]
+    due = np.array([attempt.fires(state, attempt.visited)[1] for state in states])
+    shunned = [row for row in (0, len(attempt.visited) - 1) if row not in trail.rows]
+    chances = [np.prod(1 - due[:, row] / (due.sum(axis=1) + 1)) for row in shunned]
+    return float(min(chances, default=1))

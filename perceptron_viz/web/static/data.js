@@ -1,11 +1,19 @@
-// Unpacks the run. Every number was computed in Python; the page only looks them up.
+// Unpacks the run. Every number was computed in Python; the page looks them up.
 
-const $ = (id) => document.getElementById(id);
-const facts = JSON.parse($("facts").textContent);
+/** @param {string} id */
+const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @param {string} id */
+const input = (id) => /** @type {HTMLInputElement} */ ($(id));
+
+/** @type {Facts} */
+const facts = JSON.parse($("facts").textContent ?? "");
+/** @type {Record<string, {values: Numbers, width: number, length: number}>} */
 const arrays = {};
+/** For each row that came with its features, where they are. @type {Map<number, number>} */
+const quoted = new Map();
 
 async function unpack() {
-  const text = atob($("arrays").textContent);
+  const text = atob($("arrays").textContent ?? "");
   const packed = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
@@ -22,41 +30,79 @@ async function unpack() {
     }
     arrays[name] = { values, width, length };
   }
+  list("quoted").forEach((row, index) => quoted.set(row, index));
 }
 
-// A table with a single row holds for every step.
+/**
+ * A table with a single row holds for every step.
+ * @param {string} name
+ * @param {number} step
+ */
 function at(name, step, column = 0) {
   const { values, length } = arrays[name];
   return values[column * length + (length === 1 ? 0 : step - facts.start)];
 }
 
+/** @param {string} name */
 const list = (name) => arrays[name].values;
-const isWrong = (step, row) => (at("wrong", step, row >> 3) >> (row & 7)) & 1;
-const rowName = (row) => `${facts.rowWord} ${list("row_id")[row]}`;
 
-function featuresOf(row) {
-  const { values, width, length } = arrays.x;
-  const index = list("quoted").indexOf(row);
-  return Array.from({ length: width }, (_, column) => values[column * length + index]);
-}
+/** @type {(row: number, column: number) => number} */
+const featureOf = (row, column) => list("x")[column * arrays.x.length + (quoted.get(row) ?? NaN)];
 
-function wrongOnlyAt(step, otherStep) {
+/** @type {(step: number, row: number) => boolean} */
+const isWrong = (step, row) => Boolean((at("wrong", step, row >> 3) >> (row & 7)) & 1);
+
+/**
+ * The rows that are wrong at `step`, less any that are wrong at `except`.
+ * @param {number} step
+ * @param {number} [except]
+ */
+function wrongRows(step, except) {
   const rows = [];
   for (let byte = 0; byte < arrays.wrong.width; byte++) {
-    let bits = at("wrong", step, byte) & ~at("wrong", otherStep, byte);
+    let bits = at("wrong", step, byte) & ~(except === undefined ? 0 : at("wrong", except, byte));
     for (let row = byte * 8; bits; bits >>= 1, row++) if (bits & 1) rows.push(row);
   }
   return rows;
 }
 
-function stepsCausedBy(row) {
+/** @param {(step: number) => unknown} test */
+function updatesWhere(test) {
   const steps = [];
-  for (let step = facts.start + 1; step <= facts.end; step++) {
-    if (at("row", step) === row) steps.push(step);
-  }
+  for (let step = facts.start + 1; step <= facts.end; step++) if (test(step)) steps.push(step);
   return steps;
 }
 
 const wholeFormat = new Intl.NumberFormat("en-US");
+/** @param {number} value */
 const whole = (value) => wholeFormat.format(value);
-const decimal = (value, digits = 7) => String(Number(value.toPrecision(digits)));
+/** @type {(count: number, noun: string) => string} */
+const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Never a rounded whole part. @param {number} value */
+function decimal(value) {
+  const isLong = Math.abs(value) >= 1e6 && Math.abs(value) < 1e10;
+  return String(isLong ? Math.round(value) : Number(value.toPrecision(6)));
+}
+
+/** As people type it, such as "29,870". NaN for anything else. @param {string} text */
+function wholeNumberIn(text) {
+  return /^\s*(\d+|\d{1,3}([, ]\d{3})+)\s*$/.test(text) ? Number(text.replace(/\D/g, "")) : NaN;
+}
+
+/** @param {number} row */
+function rowName(row) {
+  const letter = facts.letters[row];
+  return `${facts.rowWord} ${list("row_id")[row]}${letter ? ` (${letter})` : ""}`;
+}
+
+/**
+ * Names only ever go in as text.
+ * @param {Element} parent
+ * @param {string} tag
+ */
+function add(parent, tag, text = "") {
+  const element = parent.appendChild(document.createElement(tag));
+  element.textContent = text;
+  return element;
+}

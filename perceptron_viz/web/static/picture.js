@@ -1,100 +1,131 @@
-// Places the marks over the still picture.
+// Puts the moving marks where they are at one step.
 
-const picture = { panels: [], still: null, note: null };
+const MOST_RINGS = 2000;
 
-function svg(parent, tag, attributes = {}) {
-  const element = parent.appendChild(document.createElementNS(parent.namespaceURI, tag));
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
+/** For each picture, the function that moves each of its marks. */
+const movers = /** @type {Record<string, ReturnType<typeof addMark>>[]} */ ([]);
 
 function buildPicture() {
-  const root = $("picture");
-  const [pageWidth, pageHeight] = facts.size;
-  root.setAttribute("viewBox", `0 0 ${pageWidth} ${pageHeight}`);
-  const under = svg(root, "g");
-  picture.still = svg(root, "image", { width: pageWidth, height: pageHeight });
-
-  picture.panels = facts.panels.map(({ box: [x, bottom, width, height], marks }, index) => {
-    const y = pageHeight - bottom - height;
-    svg(svg(root, "clipPath", { id: `clip${index}` }), "rect", { x, y, width, height });
-    const over = svg(root, "g", { "clip-path": `url(#clip${index})` });
-    const looks = {
-      ...(marks.boundary && { other: { ...marks.boundary, colour: "muted", width: 1.8, dashed: true } }),
-      ...marks,
-      picked: { ...marks.culprit, colour: "accent", size: marks.culprit.size + 12, dashed: true },
-    };
-    const paths = {};
-    for (const [name, look] of Object.entries(looks)) {
-      const paint = `var(--${look.colour})`;
-      paths[name] = svg(look.kind === "tint" ? under : over, "path", {
-        "data-mark": `${index}.${name}`,
-        style: look.width ? `fill:none;stroke:${paint};stroke-width:${look.width}` : `fill:${paint}`,
-        "stroke-dasharray": look.dashed ? "6 4" : "none",
-      });
-    }
-    picture.note?.remove();
-    picture.note = svg(root, "text", { id: "note", x: x + width / 2, y: y + 25 });
-    return { index, looks, paths };
+  const names = /** @type {const} */ (["under", "still", "over"]);
+  const layers = names.map(() => svg($("picture"), "svg", { viewBox: `0 0 ${facts.size.join(" ")}` }));
+  facts.pictures.forEach((picture, index) => {
+    const [x, y, width, height] = picture.box;
+    movers[index] = {};
+    names.forEach((name, layer) => {
+      const viewBox = picture.box.join(" ");
+      const clipped = svg(layers[layer], "svg", { x, y, width, height, viewBox, "data-picture": index });
+      for (const mark of picture[name]) {
+        const move = addMark(clipped, mark);
+        if (name !== "still") movers[index][mark.name] = move;
+      }
+    });
   });
 }
 
+/** @type {(track: string, step: number, index: number) => Point | null} */
 function pointAt(track, step, index) {
   const x = at(track, step, 2 * index);
   return x === facts.hidden ? null : [x / facts.subunits, at(track, step, 2 * index + 1) / facts.subunits];
 }
 
-function outline(track, step) {
-  const points = Array.from({ length: arrays[track].width / 2 }, (_, i) => pointAt(track, step, i));
-  return points.map((point, i) => (point ? (points[i - 1] ? "L" : "M") + point : "")).join("");
+/** @type {(track: string, step: number | null) => (Point | null)[]} */
+function trackPoints(track, step) {
+  if (step === null || !arrays[track]) return [];
+  return Array.from({ length: arrays[track].width / 2 }, (_, index) => pointAt(track, step, index));
 }
 
-function dots(points, { size, marker }) {
-  const r = size / 2;
-  const shape = marker === "^"
-    ? `m0,${-r}l${r},${size}h${-size}z`
-    : `m${-r},0a${r},${r} 0 1 0 ${size},0a${r},${r} 0 1 0 ${-size},0`;
-  return points.filter(Boolean).map((point) => `M${point}${shape}`).join("");
-}
+const isByDistance = () => facts.pictures[0].level !== null;
+/** @param {number} row */
+const canDraw = (row) => row >= 0 && (!isByDistance() || quoted.has(row));
 
-function rowPoint(panel, step, row) {
-  const located = list("located");
-  const index = located[row] === row ? row : located.indexOf(row);
-  return index < 0 ? null : pointAt(`${panel.index}.rows`, step, index);
-}
-
-// `shown` is the state in full; `other` is the one on the far side of the update, or null.
-function drawPicture(shown, other, pickedRow) {
-  for (const panel of picture.panels) {
-    const track = (name) => `${panel.index}.${name}`;
-    const marked = (test) => Array.from(list("marked")).filter(test).map((row) => rowPoint(panel, shown, row));
-    const culprit = track(other > shown ? "next_culprit" : "last_culprit");
-    const placers = {
-      other: () => (other === null ? "" : outline(track("boundary"), other)),
-      class0: (look) => dots(marked((row) => list("y")[row] < 0), look),
-      class1: (look) => dots(marked((row) => list("y")[row] > 0), look),
-      errors: (look) => dots(marked((row) => isWrong(shown, row)), look),
-      culprit: (look) => (other === null ? "" : dots([pointAt(culprit, shown, 0)], look)),
-      picked: (look) => (pickedRow === null ? "" : dots([rowPoint(panel, shown, pickedRow)], look)),
-    };
-    for (const [name, path] of Object.entries(panel.paths)) {
-      if (placers[name]) path.setAttribute("d", placers[name](panel.looks[name]));
-      else if (arrays[track(name)]) path.setAttribute("d", outline(track(name), shown));
-    }
+/** In the distance view a row's height is its score. @type {(index: number, step: number, row: number) => Point | null} */
+function rowPoint(index, step, row) {
+  const place = canDraw(row) ? pointAt(`${index}.places`, step, row) : null;
+  const { level } = facts.pictures[index];
+  if (!place || level === null || !at(`${index}.stretch`, step)) return place;
+  let score = at("weights", step, facts.features.length);
+  for (let column = 0; column < facts.features.length; column++) {
+    score += at("weights", step, column) * featureOf(row, column);
   }
-  picture.note.textContent = facts.notes[at("note", shown)];
+  return [place[0], Number((level + at(`${index}.stretch`, step) * score).toFixed(1))];
 }
 
+/**
+ * @param {number} step the update
+ * @param {boolean} showsBefore whether the state before it is the one drawn in full
+ * @param {number[]} chosen
+ */
+function drawPicture(step, showsBefore, chosen) {
+  const earlier = step > facts.start ? step - 1 : null;
+  const [shown, other] = showsBefore && earlier !== null ? [earlier, step] : [step, earlier];
+  const culprit = other === null ? [] : [at("row", step)];
+  const missed = facts.audit?.missed?.step === step ? [facts.audit.missed.row] : [];
+  const wrong = wrongRows(shown);
+  const drawable = wrong.filter(canDraw);
+  const ringed = drawable.filter((_, place) => place % Math.ceil(drawable.length / MOST_RINGS) === 0);
+  // The rows in a plane are in the still layer, but there a crowd is thinned out.
+  const sample = isByDistance() ? [...list("sample"), ...ringed, ...facts.suspects] : [];
+  const dotted = [...new Set([...sample, ...culprit, ...chosen, ...missed])].filter(canDraw);
+
+  movers.forEach((move, index) => {
+    /** @param {number[]} rows */
+    const placed = (rows) => rows.map((row) => rowPoint(index, shown, row));
+    for (const name of ["negative side", "positive side", "boundary", "answer"]) {
+      move[name](trackPoints(`${index}.${name}`, shown));
+    }
+    move.other(isByDistance() ? [] : trackPoints(`${index}.boundary`, other));
+    const [old, now] = ["old w", "w"].map((name) => trackPoints(`${index}.${name}`, step));
+    move.w(shown === step ? now : old);
+    move["old w"](shown === step && other !== null ? old : []);
+    move.x(other === null ? [] : [old[1], now[1]]);
+    move["w name"]?.(shown === step ? trackPoints(`${index}.w name`, step) : []);
+    move["class +1"](placed(dotted.filter((row) => list("y")[row] > 0)));
+    move["class -1"](placed(dotted.filter((row) => list("y")[row] < 0)));
+    move.wrong(placed(ringed));
+    move.culprit(placed([...culprit, ...missed]));
+    move.chosen(placed(chosen));
+  });
+  $("note").textContent = pictureNotes(shown, other, ringed.length, dotted.length).join(" ");
+}
+
+/** @type {(shown: number, other: number | null, rings: number, dots: number) => string[]} */
+function pictureNotes(shown, other, rings, dots) {
+  const errors = at("errors", shown);
+  const notes = [];
+  if (facts.features.every((_, column) => at("weights", shown, column) === 0)) {
+    notes.push("w = 0, so there is no line.");
+  } else if (facts.pictures.every((_, index) => !pointAt(`${index}.boundary`, shown, 0))) {
+    notes.push("The line is out of view.");
+  }
+  if (rings < errors) notes.push(`Rings: a sample of ${whole(rings)} of the ${whole(errors)} wrong rows.`);
+  else if (errors) notes.push("Rings: wrong rows.");
+  if (isByDistance()) {
+    notes.push("Height: distance from the boundary, scaled to fit.");
+    if (dots < facts.rows) notes.push(`${whole(dots)} of ${whole(facts.rows)} rows are drawn.`);
+    return notes;
+  }
+  if (other !== null) notes.push(`Grey dashes: the line ${other < shown ? "before" : "after"} this update.`);
+  if (facts.answer !== "last") notes.push(`Purple dashes: the ${facts.answer}.`);
+  if (arrays["0.w"] && other !== null) notes.push("Arrows: the old w plus the change, shrunk to fit if need be.");
+  return notes;
+}
+
+/**
+ * @param {MouseEvent} event
+ * @param {number} step
+ */
 function rowUnder(event, step) {
-  const click = new DOMPoint(event.clientX, event.clientY).matrixTransform($("picture").getScreenCTM().inverse());
-  let nearest = null;
-  let reach = 30;
-  for (const panel of picture.panels) {
-    list("located").forEach((row, index) => {
-      const [x, y] = pointAt(`${panel.index}.rows`, step, index);
-      const distance = Math.hypot(x - click.x, y - click.y);
+  const box = $("picture").getBoundingClientRect();
+  const scale = facts.size[0] / box.width;
+  const [x, y] = [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
+  const rows = isByDistance() ? [...list("sample"), ...wrongRows(step)] : [...list("y").keys()];
+  let [nearest, reach] = [-1, 24 * Math.max(1, scale)];
+  for (const index of facts.pictures.keys()) {
+    for (const row of rows) {
+      const point = rowPoint(index, step, row);
+      const distance = point ? Math.hypot(point[0] - x, point[1] - y) : Infinity;
       if (distance < reach) [nearest, reach] = [row, distance];
-    });
+    }
   }
   return nearest;
 }

@@ -1,7 +1,8 @@
-// The zoomable trace under the scrubber.
+// The zoomable trace of the whole run.
 
-const trace = { from: facts.start, to: facts.end, ticks: [] };
+const trace = { from: facts.start, to: facts.end, ticks: /** @type {number[]} */ ([]) };
 
+/** @type {(factor: number, centre: number) => void} */
 function zoomTrace(factor, centre) {
   const all = facts.end - facts.start;
   const span = Math.min(all, Math.max(8, Math.round((trace.to - trace.from) * factor)));
@@ -10,21 +11,27 @@ function zoomTrace(factor, centre) {
   drawTrace();
 }
 
+/** @param {number} step */
 const traceShare = (step) => (step - trace.from) / Math.max(1, trace.to - trace.from);
 
+/** @param {MouseEvent} event */
 function stepUnder(event) {
   const box = $("trace").getBoundingClientRect();
   const share = Math.max(0, Math.min(1, (event.clientX - box.left) / box.width));
   return Math.round(trace.from + share * (trace.to - trace.from));
 }
 
+/** @param {number} step */
 function moveCursor(step) {
   if (step < trace.from || step > trace.to) zoomTrace(1, step);
   $("cursor").style.left = `${100 * traceShare(step)}%`;
   Object.assign($("scrubber"), { min: trace.from, max: trace.to, value: step });
 }
 
-// The lowest and highest value in each pixel column, so that no spike is lost.
+/**
+ * The lowest and highest value in each pixel column, so that no spike is lost.
+ * @type {(name: string, column: number, pixels: number) => number[][]}
+ */
 function extremes(name, column, pixels) {
   const points = [];
   const stride = Math.max(1, Math.floor((trace.to - trace.from) / pixels));
@@ -41,27 +48,29 @@ function extremes(name, column, pixels) {
 }
 
 function drawTrace() {
-  const canvas = $("trace");
+  const canvas = /** @type {HTMLCanvasElement} */ ($("trace"));
   const [width, height] = [Math.max(1, canvas.clientWidth), canvas.clientHeight];
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-  const pen = canvas.getContext("2d");
-  const { colours } = facts.themes[document.documentElement.dataset.theme];
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const colours = facts.themes[document.documentElement.dataset.theme ?? "light"];
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "12px system-ui, sans-serif";
 
   const lanes = [
-    ["‖w‖", "norm", 0, colours.accent],
-    ["b", "weights", facts.features.length, colours.muted],
-    ["errors", "errors", 0, colours.ink],
+    { label: "length of w", name: "norm", column: 0, colour: colours.accent },
+    ...(facts.bias ? [{ label: "b", name: "weights", column: facts.features.length, colour: colours.ink }] : []),
+    { label: "errors", name: "errors", column: 0, colour: colours.muted },
   ];
-  const laneHeight = (height - 22) / lanes.length;
-  lanes.forEach(([label, name, column, colour], lane) => {
+  const laneHeight = (height - 26) / lanes.length;
+  const labels = lanes.map(({ label, name, column, colour }, lane) => {
     const points = extremes(name, column, width);
     const low = Math.min(...points.map((point) => point[1]));
     const high = Math.max(...points.map((point) => point[2]));
+    /** @param {number} value */
     const y = (value) => (lane + 1) * laneHeight - 2 - ((value - low) / (high - low || 1)) * (laneHeight - 18);
+    const text = `${label}: ${[low, high].map(name === "errors" ? whole : decimal).join(" to ")}`;
     pen.strokeStyle = pen.fillStyle = colour;
-    pen.fillText(`${label}: ${decimal(low, 4)} to ${decimal(high, 4)}`, 6, lane * laneHeight + 12);
+    pen.fillText(text, 6, lane * laneHeight + 12);
     pen.beginPath();
     for (const [step, least, most] of points) {
       const x = traceShare(step) * width;
@@ -73,12 +82,16 @@ function drawTrace() {
       }
     }
     pen.stroke();
+    return text;
   });
+  canvas.setAttribute("aria-label", labels.join("; "));
 
-  pen.fillStyle = colours.accent;
-  for (const x of new Set(trace.ticks.map((step) => Math.round(traceShare(step) * width)))) {
-    if (x >= 0 && x <= width) pen.fillRect(x - 1, height - 21, 2, 6);
-  }
+  [faultySteps(), trace.ticks].forEach((steps, line) => {
+    pen.fillStyle = line ? colours.accent : colours.culprit;
+    for (const x of new Set(steps.map((step) => Math.round(traceShare(step) * width)))) {
+      if (x >= 0 && x <= width) pen.fillRect(x - 1, height - 25 + 6 * line, 2, 5);
+    }
+  });
   pen.fillStyle = colours.muted;
   pen.fillText(`update ${whole(trace.from)}`, 0, height - 2);
   pen.textAlign = "right";

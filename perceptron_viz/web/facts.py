@@ -1,0 +1,107 @@
+"""What the inspector says about the run as a whole."""
+
+from typing import Any
+
+import numpy as np
+
+from perceptron_viz.explain import report
+from perceptron_viz.explain.diagnosis import Diagnosis
+from perceptron_viz.explain.oscillation import quarrels
+from perceptron_viz.story.names import has_letters, point_name
+from perceptron_viz.words.messages import message
+
+_RANKED = 10
+
+
+def facts_of(found: Diagnosis, start: int, end: int) -> dict[str, Any]:
+    """For a page that holds the steps from `start` to `end`."""
+    history, data = found.history, found.history.data
+    details = [*report.outcome(found), *found.advice, *data.notes, *report.evidence(found)]
+    return {
+        "start": start,
+        "end": end,
+        "total": len(history),
+        "rows": len(data),
+        "features": data.feature_names,
+        "classes": data.class_names,
+        "rowWord": data.row_word,
+        "letters": [point_name(data, row) for row in range(len(data))] if has_letters(data) else [],
+        "verdict": str(message("page.at_the_end", headline=found.headline, reason=found.reason)),
+        "details": list(map(str, details)),
+        "answer": found.answer,
+        "bias": history.settings.bias or history.is_imported,
+        "margin": history.settings.update_margin,
+        "cycle": _cycle(found, start, end),
+        "audit": _audit(found),
+        "ranking": _ranking(found),
+        "oscillation": _oscillation(found),
+        "suspects": sorted({row for advice in found.advice for row in advice.rows}),
+        "leftOut": _left_out(found),
+    }
+
+
+def _cycle(found: Diagnosis, start: int, end: int) -> dict[str, Any] | None:
+    """`lap` is where the first whole lap on the page begins."""
+    if not (cycle := found.cycle):
+        return None
+    lap = max(cycle.lead_in, start + (cycle.lead_in - start) % cycle.period)
+    return {
+        "leadIn": cycle.lead_in,
+        "period": cycle.period,
+        "lap": lap if lap + cycle.period <= end else None,
+    }
+
+
+def _audit(found: Diagnosis) -> dict[str, Any] | None:
+    if not (audit := found.audit):
+        return None
+    return {
+        "outcome": audit.outcome,
+        "headline": str(audit.headline),
+        "explanation": str(audit.explanation or ""),
+        "reading": audit.reading,
+        "first": audit.missed[0] if audit.missed else audit.update,
+        "missed": audit.missed
+        and {"step": audit.missed[0], "row": audit.missed[1], "text": str(audit.evidence)},
+    }
+
+
+def _ranking(found: Diagnosis) -> dict[str, Any]:
+    """`tied` more rows caused as many updates as the last that is listed."""
+    counts = found.history.alpha()
+    rows = np.argsort(-counts, kind="stable")[: min(_RANKED, np.count_nonzero(counts))]
+    tied = np.count_nonzero(counts >= counts[rows[-1]]) - len(rows) if len(rows) else 0
+    return {"rows": rows.tolist(), "tied": int(tied)}
+
+
+def _oscillation(found: Diagnosis) -> dict[str, Any] | None:
+    if found.cycle or found.is_finished or found.breaks_rule:
+        return None
+    pairs, updates = quarrels(found.history)
+    name = found.history.data.name_rows
+    lines = [
+        message(
+            "page.quarrel",
+            first=name(pair.rows[:1]),
+            second=name(pair.rows[1:]),
+            there=pair.times[0],
+            back=pair.times[1],
+        )
+        for pair in pairs
+    ]
+    rows = sorted({row for pair in pairs for row in pair.rows})
+    return (
+        {"rows": rows, "lines": list(map(str, [message("page.quarrels", updates=updates), *lines]))}
+        if pairs
+        else None
+    )
+
+
+def _left_out(found: Diagnosis) -> dict[str, list[int]]:
+    """The source's rows that were not trained on, by reason."""
+    data = found.history.data
+    reasons = {why: list(rows) for why, rows in data.left_out.items()}
+    reasons[str(message("page.outlier"))] = data.removed_ids.tolist()
+    if data.test and not np.isin(data.test.row_ids, data.row_ids).any():  # of the same source
+        reasons[str(message("page.held_out"))] = data.test.row_ids.tolist()
+    return {why: rows for why, rows in reasons.items() if rows}
