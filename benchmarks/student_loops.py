@@ -3,6 +3,7 @@
 Nothing here uses the package's own rule.
 """
 
+import itertools
 import random
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -217,20 +218,29 @@ class Student:
         )
 
 
-def sweep(seeds):
-    """Counts by kind of loop and by what the audit said, and the students that it got wrong."""
+def trial(seed, flaws):
+    """What kind of loop this student wrote, and its audit. None if there is nothing to judge."""
+    student = Student.drawn(seed, flaws)
+    found = None if flaws == BUGS and not student.misbehaves() else student.audit()
+    if found is None:
+        return None
+    if flaws != (None,):
+        return "buggy" if flaws == BUGS else "variant", student, found
+    if student.keeps == "epoch" and student.order != "cyclic":
+        return "shuffled epochs", student, found
+    return "exact" if student.digits is None else "rounded", student, found
+
+
+def sweep(seeds, starmap=itertools.starmap):
+    """Counts by kind of loop and by what the audit said, and the loops that it got wrong."""
     counts, wronged = Counter(), []
-    for seed in seeds:
-        for kind, flaws in ("correct", (None,)), ("variant", VARIANTS), ("buggy", BUGS):
-            student = Student.drawn(3 * seed + len(flaws) % 3 + 7 * len(flaws), flaws)
-            found = None if kind == "buggy" and not student.misbehaves() else student.audit()
-            if found is None:
-                continue
-            kind = "exact" if kind == "correct" and student.digits is None else kind
-            counts[kind] += 1
-            counts[kind, found.outcome] += 1
-            counts[kind, "first"] += found.cause == student.flaw
-            counts[kind, "named"] += student.flaw in (found.cause, *found.also_fits)
-            if found.ok is (kind == "buggy"):
-                wronged.append((student, found))
+    for kind, student, found in filter(
+        None, starmap(trial, itertools.product(seeds, [(None,), VARIANTS, BUGS]))
+    ):
+        counts[kind] += 1
+        counts[kind, found.outcome] += 1
+        counts[kind, "first"] += found.cause == student.flaw
+        counts[kind, "named"] += student.flaw in (found.cause, *found.also_fits)
+        if found.ok is (kind == "buggy"):
+            wronged.append((student, found))
     return counts, wronged

@@ -1,5 +1,6 @@
 """The project's speed and memory targets. Each section yields (what, target, measured)."""
 
+import multiprocessing
 import subprocess
 import sys
 from dataclasses import replace
@@ -112,16 +113,19 @@ def inspector(folder, long_table):
 def audits(folder, long_table):
     from benchmarks.student_loops import sweep
 
-    counts, _ = sweep(range(1000))
+    with multiprocessing.get_context("fork").Pool() as pool:
+        counts, wronged = sweep(range(10_000, 10_600), pool.starmap)
+    for student, found in wronged:
+        print(student, found.outcome, found.cause, file=sys.stderr)
 
     def share(kind, *outcomes):
         count = sum(counts[kind, outcome] for outcome in outcomes)
         return f"{count:,} of {counts[kind]:,} ({count / counts[kind]:.1%})"
 
-    yield "Correct loops, exact logs: called faulty", "none", share("exact", "faulty")
-    yield "Correct loops, exact logs: cleared", "95%", share("exact", "holds", "variant")
-    yield "Correct loops, rounded logs: called faulty", "none", share("correct", "faulty")
-    yield "Correct loops, rounded logs: cleared", "", share("correct", "holds", "variant")
+    for kind in "exact", "rounded", "shuffled epochs":
+        yield f"Correct loops, {kind}: called faulty", "none", share(kind, "faulty")
+        goal = "95%" if kind == "exact" else ""
+        yield f"Correct loops, {kind}: cleared", goal, share(kind, "holds", "variant")
     yield "Variants: called faulty", "none", share("variant", "faulty")
     yield "Variants: cleared", "", share("variant", "holds", "variant")
     yield "Buggy loops that misbehave: cleared", "none", share("buggy", "holds", "variant")

@@ -88,12 +88,8 @@ def visit(browser):
             problems.append(request.url)
 
     def open_page(path, fragment="", width=1280, **options):
-        if browser.browser_type.name == "firefox":  # it cannot be told to fake these
-            options |= dict.fromkeys(
-                ["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null"
-            )
         page = browser.new_page(viewport={"width": width, "height": 800}, **options)
-        page.on("pageerror", problems.append)
+        page.on("pageerror", lambda error: problems.append(error))
         page.on("console", lambda said: said.type == "error" and problems.append(said.text))
         page.on("request", note_request)
         page.goto(Path(path).resolve().as_uri() + fragment)

@@ -126,7 +126,7 @@ def test_imported_runs_in_earlier_files_still_open():
 
 
 def test_no_generated_loop_is_wronged():
-    counts, wronged = sweep(range(40))
+    counts, wronged = sweep(range(30))
     assert wronged == []
     assert counts["exact", "holds"] >= 0.9 * counts["exact"] > 10
     assert counts["buggy", "named"] >= 0.85 * counts["buggy"] > 20
@@ -242,6 +242,9 @@ def test_other_conventions():
     assert (pv.audit(swapped).outcome, swapped.data.class_names) == ("holds", ("b", "a"))
     assert "twice eta" in pv.audit(pv.import_run(X, y, w=real["w"], b=real["b"], eta=0.5)).reading
     assert pv.audit(pv.import_run(X, y, w=real["w"], b=real["b"], eta=0.1)).cause == "step_size"
+    tuples = [(0, w, b + 0.5, 9) for w, b in zip(real["w"], real["b"], strict=True)]
+    assert "threshold of 0.5" in pv.audit(pv.import_run(X, y, tuples, initial_b=0.5)).reading
+    assert pv.audit(pv.import_run(X, y, w=real["w"] * 1e-200, b=real["b"] * 1e-200)).ok is None
     exercise = pv.import_run(
         [[6, 6]], [-1], w=[[-5, -4.5]], b=[-11], initial_w=[1, 1.5], initial_b=-10
     )

@@ -303,11 +303,14 @@ FINGER = """(box, [kind, x, y]) => {
 
 def test_on_a_phone_a_swipe_scrolls_and_only_a_tap_or_a_drag_moves(inspect, belt, browser):
     page = inspect(belt, "#update=454", 390)
-    page.tap("#forward")
+    is_chromium = browser.browser_type.name == "chromium"
+    (page.tap if is_chromium else page.click)(
+        "#forward"
+    )  # a desktop Firefox makes no click of a tap
     assert step(page) == 455
     page.locator("#trace").scroll_into_view_if_needed()
     page.click("#trace-box", button="right")
-    if browser.browser_type.name == "chromium":  # it alone can be given a real swipe
+    if is_chromium:  # it alone can be given a real swipe
         box, touch = page.locator("#trace").bounding_box(), page.context.new_cdp_session(page)
         for kind, up in ("Start", 0), ("Move", 20), ("Move", 60), ("End", None):
             fingers = [] if up is None else [{"x": 250, "y": box["y"] + 80 - up}]

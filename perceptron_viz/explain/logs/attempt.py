@@ -26,11 +26,19 @@ class Attempt:
     def visited(self) -> Ints:
         return np.arange(len(self.view.X))[slice(*self.loop.visits)]
 
+    def candidates(self, position: int) -> Ints:
+        """The rows that could have caused the change from that state."""
+        view = self.view
+        if view.named[position + 1] >= 0:
+            return view.named[position + 1 : position + 2]
+        change = view.states[position + 1] - view.states[position]
+        return np.arange(len(view.X)) if self.loop.bends_w else view.rows_along(change)
+
     def scores(self, states: Floats, rows: Values) -> tuple[Values, Values]:
         """The lowest and the highest score that the loop could have found."""
         x = self.view.X[rows]
         kept = slice(-1 if self.loop.scores_without_b else None)
-        scores = np.add.accumulate(states[..., kept] * x[..., kept], axis=-1)[..., -1]
+        scores = np.einsum("...j,...j->...", states[..., kept], x[..., kept])
         doubt = self.precision.doubt(states, x, self.eta)
         return scores - doubt, scores + doubt
 

@@ -93,15 +93,20 @@ def _parts(log: Any, features: Sequence[str]) -> dict[str, Any]:
     if isinstance(log, np.ndarray) and log.dtype != object:
         return {"w": log}
     if not isinstance(log, Iterable):
-        raise PerceptronVizError(f"A log cannot be a {type(log).__name__}: give a list or a dict.")
+        raise PerceptronVizError(f"A log is a list, a dict or an array, not {log!r}.")
     entries = list(log)
     if entries and all(isinstance(entry, Mapping) for entry in entries):
         columns = {name: [entry.get(name) for entry in entries] for name in entries[-1]}
         return _named_parts(columns, features)
-    if entries and all(_is_pair(entry) for entry in entries):
+    if entries and all(map(_is_pair, entries)):
         first, second = zip(*entries, strict=True)
         is_b_first = np.size(first[0]) < np.size(second[0])
         return {"w": second, "b": first} if is_b_first else {"w": first, "b": second}
+    if entries and isinstance(entries[0], list | tuple) and len(entries[0]) > 2:
+        # Such as (epoch, w, b, errors): b is taken to follow the one vector.
+        vectors = [place for place, part in enumerate(entries[0][:-1]) if np.size(part) > 1]
+        if len(vectors) == 1:
+            return _parts([entry[vectors[0] :][:2] for entry in entries], features)
     if _is_pair(entries) and np.isscalar(entries[1]):  # the final (w, b) alone
         return {"w": [entries[0]], "b": [entries[1]]}
     if _is_pair(entries) and len(entries[0]) == len(entries[1]) and np.ndim(entries[0]) > 1:

@@ -8,10 +8,11 @@ from itertools import islice, product
 from perceptron_viz.explain.logs import many_updates, rates, single_updates
 from perceptron_viz.explain.logs.attempt import Attempt, Trail
 from perceptron_viz.explain.logs.layouts import View
-from perceptron_viz.explain.logs.loops import RULE, Loop
+from perceptron_viz.explain.logs.loops import RULE, SMOOTH, Loop
 
 Follow = Callable[[Attempt], Trail | None]
 Rated = Callable[[Attempt, list[float]], Iterable[Attempt]]
+_MOST_SHUFFLED_ROWS = 200
 _IN_ORDER = single_updates.each_update, single_updates.each_visit, single_updates.each_restart
 
 
@@ -28,7 +29,8 @@ class Fitter:
                 for precision in view.precisions[level : level + 1]:
                     # Rounding as coarse as the changes would excuse anything, and so shows nothing.
                     error = precision.error(view.states[-1]).max()
-                    if not precision.is_rounded or view.usual_change >= 8 * error:
+                    needed = error * (200 if loop in SMOOTH else 8)
+                    if not precision.is_rounded or view.usual_change >= needed:
                         yield Attempt(view, loop, precision, 0.0, view.ties[0])
 
     def _first_fit(self, loop: Loop, rated: Rated, follows: Sequence[Follow]) -> Iterator[Trail]:
@@ -56,6 +58,8 @@ class Fitter:
             yield from self._first_fit(loop, rates.from_epochs, [follow])
 
     def shuffled_epochs(self) -> Iterator[Trail]:
+        if len(self.views[0].X) > _MOST_SHUFFLED_ROWS:
+            return iter(())
         follow = partial(many_updates.shuffled_epochs, effort=many_updates.Effort(4_000))
         return self._first_fit(RULE, rates.likely, [follow])
 

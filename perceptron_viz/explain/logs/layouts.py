@@ -17,7 +17,9 @@ from perceptron_viz.learn.arithmetic import with_bias_input
 from perceptron_viz.words.text import counted
 
 # A bug is never sought under these: each is itself an assumption about what the log means.
-_GENEROUS = {"threshold", "classes_swapped", "running_average", "no_b"}
+_GENEROUS = {"threshold", "classes_swapped", "running_average", "no_b", "offset"}
+_MOST_CANDIDATES = 300
+_LARGE_CELLS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,23 @@ class View:
         scores = rule.score(self.states[-1], self.X)
         return int(rule.is_mistake(self.data.y, scores, self.ties[0]).sum())
 
+    @cached_property
+    def _directions(self) -> Floats:
+        lengths = np.linalg.norm(self.data.X, axis=1, keepdims=True)
+        return np.asarray(self.data.X / np.where(lengths > 0, lengths, 1))
+
+    def alignments(self, changes: Floats) -> Floats:
+        """Changes x rows: highest where the change in w points along the row, or against it."""
+        return np.asarray(np.abs(changes[..., :-1] @ self._directions.T))
+
+    def rows_along(self, change: Floats) -> Ints:
+        """The rows worth trying as the cause of a change."""
+        if len(self.X) <= _MOST_CANDIDATES or self.data.features == 1 or not change[:-1].any():
+            return np.arange(len(self.X))
+        return np.sort(
+            np.argpartition(-self.alignments(change), _MOST_CANDIDATES)[:_MOST_CANDIDATES]
+        )
+
     @property
     def is_literal(self) -> bool:
         return not _GENEROUS.intersection(self.layout)
@@ -85,7 +104,11 @@ def views(data: Dataset, entries: Entries, start: Floats | None, may_swap: bool)
         found += map(_with_classes_swapped, plain)
     if start is None and len(w) > 3:
         found += map(_without_averaging, plain)
-    return [started for view in found for started in _starts(_checked_names(view), start)]
+    if data.X.size > _LARGE_CELLS:  # each view is then slow to try, but the wrong ones stand out
+        fewest = min(view.last_errors for view in found)
+        found = [view for view in found if view.last_errors <= 1.1 * fewest or not view.layout]
+    started = [each for view in found for each in _starts(_checked_names(view), start)]
+    return [*started, *(_with_offset(view) for view in started if view.is_literal)]
 
 
 def _layouts(
@@ -118,6 +141,12 @@ def _without(data: Dataset, columns: Bools) -> Dataset:
 def _as_threshold(view: View) -> View:
     states = np.column_stack([view.states[:, :-1], 0 - view.states[:, -1]])
     return replace(view, states=states, layout=(*view.layout, "threshold"))
+
+
+def _with_offset(view: View) -> View:
+    """A loop that says +1 from a score of 0.5 up is the rule, with b lower by as much."""
+    states = view.states - 0.5 * np.eye(view.states.shape[1])[-1]
+    return replace(view, states=states, layout=(*view.layout, "offset"))
 
 
 def _with_classes_swapped(view: View) -> View:

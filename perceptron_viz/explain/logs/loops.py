@@ -39,6 +39,7 @@ class Loop:
     margin: float = 0.0
     scores_without_b: bool = False
     normalises: bool = False
+    bends_w: bool = False  # whether its change in w can point away from the row
     may_not_fire: bool = False
     has_free_rate: bool = False
 
@@ -136,11 +137,15 @@ BUGS = [
     Loop("update_without_label", gain=lambda y, score, _: 1 + 0 * score),
     _miss(lambda y: y, _zero_or_one),
     _miss(_zero_or_one, lambda said: said),
-    Loop("shifted_index", direction=partial(_shifted, bias_too=1)),
-    Loop("shifted_index", direction=partial(_shifted, bias_too=0)),
-    Loop("frozen_weight", direction=lambda x: x * (np.arange(x.shape[-1]) != x.shape[-1] - 2)),
-    Loop("normalised", then=partial(_normalised, None), normalises=True),
-    Loop("normalised", then=partial(_normalised, -1), normalises=True),
-    Loop("overwritten", then=lambda weights, change: change + 0 * weights),
+    Loop("shifted_index", direction=partial(_shifted, bias_too=1), bends_w=True),
+    Loop("shifted_index", direction=partial(_shifted, bias_too=0), bends_w=True),
+    Loop(
+        "frozen_weight",
+        direction=lambda x: x * (np.arange(x.shape[-1]) != x.shape[-1] - 2),
+        bends_w=True,
+    ),
+    Loop("normalised", then=partial(_normalised, None), normalises=True, bends_w=True),
+    Loop("normalised", then=partial(_normalised, -1), normalises=True, bends_w=True),
+    Loop("overwritten", then=lambda weights, change: change + 0 * weights, bends_w=True),
     Loop("missed_mistakes", may_not_fire=True),
 ]

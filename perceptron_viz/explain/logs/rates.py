@@ -11,6 +11,8 @@ from perceptron_viz.arrays import Floats, any_in_row, spread_sample
 from perceptron_viz.explain.logs.attempt import Attempt, own_rates
 from perceptron_viz.explain.logs.loops import RULE, SMOOTH
 from perceptron_viz.explain.logs.precision import EXACT, SINGLE
+from perceptron_viz.learn.settings import Settings
+from perceptron_viz.learn.training import train
 
 USUAL = (1, 0.1, 0.01, 0.5, 0.2, 0.02, 2, 0.05, 0.001, 0.002, 0.25, 0.3, 0.4, 0.005, 1e-4)
 HIGHEST_SMOOTH_RATE = 100  # beyond this, a gain of nearly nothing would fit any change
@@ -21,7 +23,7 @@ _MOST_ROWS_FOR_OTHER_LOOPS = 1_000  # than the rule, in a log of epochs
 def simplest(value: float, error: float) -> float:
     """The number with the fewest digits that is within `error` of `value`."""
     roundings = (float(f"{value:.{digits}g}") for digits in range(1, 18))
-    return next(each for each in roundings if abs(each - value) <= error)
+    return next((each for each in roundings if abs(each - value) <= error), value)
 
 
 def from_single_updates(attempt: Attempt, hints: list[float]) -> Iterator[Attempt]:
@@ -61,8 +63,7 @@ def _rates_of_rows(attempt: Attempt, position: int) -> tuple[Floats, Floats, Flo
     """For each row that could make that change: its rate, that rate's error, and b's step."""
     view, loop = attempt.view, attempt.loop
     before, after = view.states[position : position + 2]
-    named = view.named[position + 1]
-    rows = np.arange(len(view.X)) if named < 0 else np.array([named])
+    rows = attempt.candidates(position)
     unit, spread = attempt.unit_changes(before, rows)
     change, leeway = after - loop.then(before, 0 * before), attempt.leeway(before, after)
     if loop.normalises:  # then only the part that is square to the new weights is known
@@ -114,11 +115,12 @@ def from_epochs(attempt: Attempt, hints: list[float]) -> Iterable[Attempt]:
     view, loop = attempt.view, attempt.loop
     if attempt.precision is EXACT and SINGLE in view.precisions:
         return []  # sums in another order differ in their last digits
-    options = list(likely(attempt, hints))
+    is_tried = loop is RULE or len(view.X) <= _MOST_ROWS_FOR_OTHER_LOOPS
+    options = list(likely(attempt, hints)) if is_tried else []
+    if len(view.X) > _MOST_ROWS_FOR_OTHER_LOOPS:
+        return filter(_ends_near_the_last_entry, options)
     if loop is RULE or not options:
         return options
-    if len(view.X) > _MOST_ROWS_FOR_OTHER_LOOPS:
-        return []
     if loop.bias_rate is None:  # it cannot be read from an epoch, so try b += y, and b in a loop
         options = [
             replace(each, loop=replace(loop, bias_rate=rate))
@@ -135,6 +137,19 @@ def from_epochs(attempt: Attempt, hints: list[float]) -> Iterable[Attempt]:
         slack = 3 * leeway + 1e-6 * steps[:, None, :1]
         is_possible |= (np.abs(ends - after) <= slack).all(axis=2).any(axis=1)
     return list(compress(options, is_possible))
+
+
+def _ends_near_the_last_entry(attempt: Attempt) -> bool:
+    """On many rows, the trainer rules a rate out far sooner than following the log would."""
+    view = attempt.view
+    before, after = view.states[-2:]
+    start = Settings(attempt.eta, max_epochs=1, initial_w=tuple(before[:-1]), initial_b=before[-1])
+    run = train(view.data, start)
+    return bool(
+        (
+            np.abs(run.answer.weights - after) <= 3 * attempt.leeway(before, after, len(run) + 1)
+        ).all()
+    )
 
 
 def _quick_epoch(attempt: Attempt, starts: Floats, steps: Floats) -> Floats:

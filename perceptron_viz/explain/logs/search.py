@@ -40,6 +40,7 @@ from perceptron_viz.explain.separability import decide
 _PLAUSIBLE = 0.02  # a smaller chance leaves a doubt
 
 
+@np.errstate(all="ignore")  # a wrong loop can overflow or divide by zero; then it does not fit
 def explain(views: Sequence[View], eta: float | None, is_one_array: bool) -> Explanation:
     everything = Fitter(views, eta)
     literal = Fitter([view for view in views if view.is_literal], eta)

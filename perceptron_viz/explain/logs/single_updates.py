@@ -112,7 +112,7 @@ def any_order(attempt: Attempt) -> Trail | None:
 
 def rows_for(attempt: Attempt, positions: Ints) -> Ints:
     """A row whose update explains the change from each of those states, or -1."""
-    view, every_row = attempt.view, np.arange(len(attempt.view.X))
+    view = attempt.view
     before, after, named = (
         view.states[positions],
         view.states[positions + 1],
@@ -123,12 +123,10 @@ def rows_for(attempt: Attempt, positions: Ints) -> Ints:
         return attempt.fires(old, rows)[0] & attempt.leads_to(old, rows, new)
 
     # The row that points most nearly along the change is almost always the one.
-    lengths = np.linalg.norm(view.X, axis=1, keepdims=True)
-    rows = np.where(
-        named >= 0, named, np.abs((after - before) @ (view.X / lengths).T).argmax(axis=1)
-    )
+    rows = np.where(named >= 0, named, view.alignments(after - before).argmax(axis=1))
     for index in np.flatnonzero(~fits(before, rows, after)):
-        options = every_row[fits(before[index], every_row, after[index]) & (named[index] < 0)]
+        options = attempt.candidates(int(positions[index]))
+        options = options[fits(before[index], options, after[index])]
         rows[index] = options[0] if len(options) else -1
     return rows
 
@@ -157,7 +155,7 @@ def chance_of(trail: Trail) -> float:
 
 
 def chance_of_shunning_an_end(trail: Trail) -> float:
-    """That a random order would never correct the first row, or the last, wrong as often as it is."""
+    """That a random order would never correct the first row, or the last, while it is wrong."""
     attempt, states = trail.attempt, trail.states[:-1][:200]
     due = np.array([attempt.fires(state, attempt.visited)[1] for state in states])
     shunned = [row for row in (0, len(attempt.visited) - 1) if row not in trail.rows]

@@ -16,6 +16,8 @@ Named = tuple[Trail, str]
 
 def fits(fitter: Fitter) -> Iterator[Named]:
     """Each variant that explains the whole log, those that are quick to rule out first."""
+    plain = [view for view in fitter.views if not {"offset", "running_average"} & {*view.layout}]
+    fitter = Fitter(plain or fitter.views, fitter.eta)
     unbiased = Fitter([view for view in fitter.views if not view.states[:, -1].any()], fitter.eta)
     radius = float((fitter.views[0].data.X ** 2).sum(axis=1).max())
     others = list(loops.SMOOTH)
