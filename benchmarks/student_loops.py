@@ -7,6 +7,7 @@ import itertools
 import random
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -80,6 +81,10 @@ class Student:
     def data(self):
         return DATASETS[self.dataset](self.seed)
 
+    @cached_property
+    def longest(self):
+        return np.linalg.norm(self.data().X, axis=1).max() + 1
+
     def first_weights(self, features):
         draw = np.random.default_rng(self.seed)
         return {
@@ -142,7 +147,7 @@ class Student:
         if not fires:
             return None
         step = eta * {
-            "adaline": (y - score) / 10_000,
+            "adaline": (y - score) / self.longest**2,
             "sigmoid": max(y, 0) - 1 / (1 + np.exp(-np.clip(score, -500, 500))),
             "decaying_rate": y / (1 + epoch),
             "flipped_sign": -y,

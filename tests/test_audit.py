@@ -178,6 +178,12 @@ def test_faulty_updates_that_change_nothing_keep_their_numbers():
     assert (pv.audit(history).update, pv.audit(history).cause) == (1, "bias_times_feature")
 
 
+def test_a_start_that_was_right_all_along_is_not_accused():
+    student = replace(CLOUD, dataset="or", start="ones", ties="negative")
+    for form in "ones", "last", "pairs":
+        assert replace(student, form=form).audit().ok is not False
+
+
 def test_a_flipped_sign_on_or_is_not_called_aliasing():
     assert (
         pv.audit(

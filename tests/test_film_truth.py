@@ -65,7 +65,7 @@ def test_the_first_frame_is_bare_and_the_last_is_the_answer(belt_film):
     assert not {"boundary", "wrong", "w", "positive side"} & {mark.name for mark in first}
     assert " ".join(mark.text for mark in named(first, "headline", Text)).endswith("?")
     said = " ".join(mark.text for mark in last if isinstance(mark, Text)).replace("\u00a0", " ")
-    for words in "29,870 updates", "b had to reach 3,772", "Centred, it takes 1 update":
+    for words in "29,870 updates", "b had to reach 3,772", "Centred, the data takes 1 update":
         assert words in said
 
 

@@ -197,7 +197,8 @@ class LiftPanel(RowsPanel):
             label = Text(
                 "class", text, 0, 0, self.colour(signs[row]), BODY, True, halo=self.theme.paper
             )
-            away = np.array([0, 1.0 if self._spots[row, 1] < 0 else -1.0])
+            is_above = signs[row] * self._cut[2] > 0  # the plane, so its name is kept off that
+            away = np.array([0, -1.0 if is_above else 1.0])
             away = away if len(signs) <= FEW_ROWS else np.array([1.0, 0])
             labels.append(following(label, at[row], away, 0.6 * self._size + 2, self.box))
         return labels

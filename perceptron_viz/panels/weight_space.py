@@ -38,6 +38,12 @@ class WeightSpacePanel(Panel):
         labels = tuple([*names, words("label.bias")][index] for index in self._shown)
         key = "plot.weight_margin" if self.history.settings.update_margin else "plot.weight_space"
         heading = words(key if len(self.data) <= _FEW_ROWS else "plot.weight_lines")
+        if (
+            self.box.width > 700
+            and has_letters(self.data)
+            and not self.history.settings.update_margin
+        ):
+            heading = words("plot.weight_key")
         labels = ("", "") if self.box.height < 320 else labels
         self.axes = self.framed(self._window_in, heading, labels=labels)
         self._window = self.axes.window

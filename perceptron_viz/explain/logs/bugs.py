@@ -34,10 +34,12 @@ def accusation(trails: Iterable[Trail]) -> Explanation | None:
     """The first bug that fits and does break the rule in this log."""
     found: dict[str | None, Explanation] = {}
     for trail in trails:
-        loop = trail.attempt.loop
+        loop, view = trail.attempt.loop, trail.attempt.view
+        if loop.cause == "bias_step" and len(view.moves) < 2 < len(view.states):
+            continue  # with two rates to choose, it fits any one change along a row
         if (
             loop.cause not in found
-            and not _could_be_rounding(trail)
+            and not could_be_rounding(trail)
             and (faults := faults_in(trail))
         ):
             found[loop.cause] = Explanation("faulty", trail, loop.cause, faults=faults)
@@ -52,11 +54,11 @@ def accusation(trails: Iterable[Trail]) -> Explanation | None:
     return replace(first, rivals=tuple(rivals))
 
 
-def _could_be_rounding(trail: Trail) -> bool:
-    """Steps too small for the log's decimals show as flickers of its last digit, in no order."""
+def could_be_rounding(trail: Trail) -> bool:
+    """Steps too small for the log's decimals show as flickers of its last digit."""
     coarsest = trail.attempt.view.precisions[-1]
-    is_a_flicker = trail.attempt.view.usual_change < 5 * coarsest.half_place
-    return is_a_flicker and coarsest.digits > 2 and trail.order == "any"
+    is_a_flicker = 0 < trail.attempt.view.usual_change < 5 * coarsest.half_place
+    return is_a_flicker and coarsest.digits > 2
 
 
 def vagueness(bug: Explanation) -> int:

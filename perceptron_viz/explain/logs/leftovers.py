@@ -97,7 +97,7 @@ def mostly_the_rule(view: View) -> tuple[Trail, Faults, str] | None:
 
 def _usual_attempt(view: View) -> Attempt | None:
     """The rule, at the rate that most of a sample of the changes have."""
-    for precision in view.precisions:
+    for precision in (each for each in view.precisions if not each.is_rounded):
         votes = Counter[float]()
         for position in view.moves[spread_sample(len(view.moves), 12)]:
             pair = replace(

@@ -12,6 +12,7 @@ from perceptron_viz.explain.logs.bugs import (
     LONG_LOG,
     TOO_VAGUE,
     accusation,
+    could_be_rounding,
     guilty,
     unless_a_wide_margin,
     vagueness,
@@ -79,7 +80,11 @@ def _shows_enough(trail: Trail) -> bool:
 
 def _a_variant(everything: Fitter, literal: Fitter) -> Explanation | None:
     for trail, name in variants.fits(everything):
-        if not _shows_enough(trail):
+        view = trail.attempt.view
+        is_still = (
+            view.start != "given" and not np.ptp(view.states[1 - view.first_entry :], axis=0).any()
+        )
+        if is_still or could_be_rounding(trail) or not _shows_enough(trail):
             continue
         if name == "no_bias":
             return _without_bias(trail)
@@ -111,7 +116,8 @@ def _a_variant(everything: Fitter, literal: Fitter) -> Explanation | None:
 
 def _without_bias(trail: Trail) -> Explanation:
     view = trail.attempt.view
-    if decide(view.data, bias=False).separable is not False:
+    # A tie rule can put the origin itself on its right side.
+    if not ends_wrong(trail) or decide(view.data, bias=False).separable is not False:
         return Explanation("variant", trail, "no_bias")
     if "no_b" in view.layout:
         return Explanation("unclear", trail, "missing_bias", "no_b")
@@ -149,11 +155,7 @@ def _unless_a_bug_fits_better(found: Explanation, literal: Fitter) -> Explanatio
     if trail.kind != "epoch" and chance_of_shunning_an_end(trail) < _PLAUSIBLE / 20:
         return Explanation("unclear", trail, "skipped_rows", "luck_or_bug")
     is_idle = trail.kind == "visit" and ends_wrong(trail) and (trail.attempt.view.named < 0).any()
-    if (
-        is_idle
-        and min(idle_chances(trail.attempt))[0] < _PLAUSIBLE / 20
-        and (bug := guilty(literal))
-    ):
+    if is_idle and min(idle_chances(trail.attempt))[0] < _PLAUSIBLE and (bug := guilty(literal)):
         return doubted(trail, bug, "luck_or_bug")
     return found
 
