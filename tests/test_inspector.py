@@ -304,9 +304,7 @@ FINGER = """(box, [kind, x, y]) => {
 def test_on_a_phone_a_swipe_scrolls_and_only_a_tap_or_a_drag_moves(inspect, belt, browser):
     page = inspect(belt, "#update=454", 390)
     is_chromium = browser.browser_type.name == "chromium"
-    (page.tap if is_chromium else page.click)(
-        "#forward"
-    )  # a desktop Firefox makes no click of a tap
+    (page.tap if is_chromium else page.click)("#forward")  # Playwright cannot tap in Firefox
     assert step(page) == 455
     page.locator("#trace").scroll_into_view_if_needed()
     page.click("#trace-box", button="right")
@@ -321,7 +319,8 @@ def test_on_a_phone_a_swipe_scrolls_and_only_a_tap_or_a_drag_moves(inspect, belt
     for event in ("down", 20, 80), ("move", 177, 84), ("up", 177, 84):
         page.eval_on_selector("#trace-box", FINGER, event)
     assert step(page) == pytest.approx(15_000, abs=800)
-    page.tap("#trace-box", position={"x": 2, "y": 60})
+    for event in ("down", 2, 60), ("up", 2, 60):
+        page.eval_on_selector("#trace-box", FINGER, event)
     assert step(page) < 400
 
 

@@ -23,6 +23,9 @@ class Fitter:
         self.views, self.eta = views, eta
         self._hints = [] if eta is None else [eta, 2 * eta]
 
+    def without(self, *layouts: str) -> "Fitter":
+        return Fitter([view for view in self.views if not {*layouts} & {*view.layout}], self.eta)
+
     def _attempts(self, loop: Loop) -> Iterator[Attempt]:
         for level in range(max((len(view.precisions) for view in self.views), default=0)):
             for view in self.views:

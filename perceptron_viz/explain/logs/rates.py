@@ -178,6 +178,8 @@ def _at(attempt: Attempt, rates: list[float]) -> Iterator[Attempt]:
             <= (HIGHEST_SMOOTH_RATE if attempt.loop in SMOOTH else limits.ETA[1])
         ):
             continue
+        if 0 < view.usual_change < 1e-9 * eta * usual_size:
+            continue
         if precision.is_rounded:
             # Rounding as coarse as the steps would excuse anything, and so shows nothing.
             error = precision.error(view.states[-1]).max()

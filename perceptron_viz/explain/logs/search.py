@@ -64,7 +64,7 @@ def _the_rule(everything: Fitter, literal: Fitter) -> Explanation | None:
         if is_generous and (bug := accusation(literal.in_order(BUGS))):
             return doubted(trail, bug, "reading_or_bug")
         return _unless_it_stopped_short(cleared(trail))
-    for trail in filter(_shows_enough, everything.any_order([RULE])):
+    for trail in filter(_shows_enough, everything.without("offset").any_order([RULE])):
         if has_fixed_w(trail.attempt.view) and len(trail.rows) > 2:  # all on the origin?
             return Explanation("unclear", trail, "aliased", "luck_or_aliased")
         return _unless_a_bug_fits_better(_unless_it_stopped_short(cleared(trail)), literal)
@@ -99,7 +99,7 @@ def _a_variant(everything: Fitter, literal: Fitter) -> Explanation | None:
         if is_loose and bug.trail.order != "any" and chance_of(trail) < IMPLAUSIBLE:
             return unless_a_wide_margin(bug)
         return doubted(trail, bug, "variant_or_bug")
-    for trail in filter(_shows_enough, everything.shuffled_epochs()):
+    for trail in filter(_shows_enough, everything.without("offset").shuffled_epochs()):
         # This reading allows so much that it clears only a run that has ended well.
         if not ends_wrong(trail) and not (has_fixed_w(trail.attempt.view) and len(trail.rows) > 1):
             return _unless_a_bug_fits_better(cleared(trail), literal)

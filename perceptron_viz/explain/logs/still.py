@@ -71,7 +71,8 @@ def _stuck(literal: Fitter, perhaps: Explanation, is_one_array: bool) -> Explana
         bug = None if is_short and view.ties[0] else guilty(literal)
         return bug or replace(perhaps, cause="strict_test")
     if bug := guilty(literal):
-        if is_one_array:
+        # A loop that is stuck logs one array too. It is the better cause if it explains that array.
+        if is_one_array and bug.trail.attempt.view.start == "first":
             return replace(perhaps, outcome="faulty", rivals=(str(bug.cause), *bug.rivals))
         return replace(bug, rivals=(*bug.rivals, "aliased"))
     return replace(perhaps, outcome="faulty") if is_one_array else perhaps

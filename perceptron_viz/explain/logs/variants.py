@@ -16,8 +16,7 @@ Named = tuple[Trail, str]
 
 def fits(fitter: Fitter) -> Iterator[Named]:
     """Each variant that explains the whole log, those that are quick to rule out first."""
-    plain = [view for view in fitter.views if not {"offset", "running_average"} & {*view.layout}]
-    fitter = Fitter(plain or fitter.views, fitter.eta)
+    fitter = fitter.without("offset", "running_average")
     unbiased = Fitter([view for view in fitter.views if not view.states[:, -1].any()], fitter.eta)
     radius = float((fitter.views[0].data.X ** 2).sum(axis=1).max())
     others = list(loops.SMOOTH)
@@ -27,10 +26,10 @@ def fits(fitter: Fitter) -> Iterator[Named]:
     yield from _margins(fitter)
     yield from _with_an_answer_last(fitter)
     yield from ((trail, "batch") for trail in fitter.batches([RULE]))
-    # These have so much freedom that they would fit one or two changes of any kind.
-    fitter = Fitter([view for view in fitter.views if len(view.moves) > 2], fitter.eta)
     for trail in filter(_decays, _stepwise(fitter, [loops.FREE_RATE])):
         yield trail, "decaying_rate"
+    # These have so much freedom that they would fit one or two changes of any kind.
+    fitter = Fitter([view for view in fitter.views if len(view.moves) > 2], fitter.eta)
     for trail in chain(_stepwise(fitter, others), fitter.batches(loops.SMOOTH)):
         yield trail, str(trail.attempt.loop.cause)
     yield from ((trail, "no_bias") for trail in unbiased.epochs([loops.NO_BIAS]))
