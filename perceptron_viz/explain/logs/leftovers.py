@@ -68,6 +68,9 @@ def mostly_the_rule(view: View) -> tuple[Trail, Faults, str] | None:
     """Most changes are single right updates, and another cannot be any number of them."""
     if not 4 <= len(view.moves) <= _MOST_CHANGES:
         return None
+    coarsest = view.precisions[-1]
+    if coarsest.digits > 2 and view.usual_change < 1000 * coarsest.half_place:
+        return None  # rounding could make steps of different sizes look alike
     attempt = _usual_attempt(view)
     if attempt is None:
         return None
