@@ -241,6 +241,30 @@ def test_final_weights_alone(belt):
     assert "0 updates" not in str(found)
 
 
+@pytest.mark.parametrize("seed", [20099, 20164, 20172, 20178, 20186, 20391, 20486, 20503, 20532])
+def test_a_loose_reading_does_not_clear_a_log_that_a_bug_explains_too(seed):
+    """Any order, a threshold, a rate too small to see, or epochs that each come back to zero."""
+    assert Student.drawn(seed, BUGS).audit().ok is not True
+
+
+@pytest.mark.parametrize("seed", [20033, 20240])
+def test_the_rate_of_a_runaway_loop_is_read_from_its_last_epoch(seed):
+    student = Student.drawn(seed, BUGS)
+    found = student.audit()
+    assert student.flaw in (found.cause, *found.also_fits)
+    assert "eta 0.37" in found.reading
+
+
+def test_every_bug_that_fits_is_in_the_message():
+    found = Student.drawn(20114, BUGS).audit()
+    assert len(found.also_fits) > 2
+    assert all(cause in found.message for cause in found.also_fits[2:])
+
+
+def test_a_log_that_never_moves_is_given_no_rate():
+    assert "was wrong, but the log shows no change" in Student.drawn(20276, BUGS).audit().message
+
+
 def test_other_conventions():
     X, y = pv.datasets.textbook().X, pv.datasets.textbook().y
     real = run(X, y)

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_viz.arrays import Bools, Floats, Ints
+from perceptron_viz.arrays import Bools, Floats
 from perceptron_viz.explain.logs.layouts import View
 from perceptron_viz.explain.logs.reading import Reading
 from perceptron_viz.explain.logs.search import explain
+from perceptron_viz.learn import rule
+from perceptron_viz.learn.arithmetic import with_bias_input
 from perceptron_viz.learn.history import History, ImportedHistory, as_history
 from perceptron_viz.words.messages import Message, joined, message
 from perceptron_viz.words.text import vector
@@ -29,6 +31,7 @@ class Audit:
     also_fits: tuple[str, ...] = ()  # other bugs that would leave the same log
     faulty_steps: tuple[int, ...] = ()
     missed: tuple[int, int] | None = None  # a wrong row that was passed over: the step, the row
+    is_the_rule: bool = True  # or a variant that the history's settings describe
 
     @property
     def ok(self) -> bool | None:
@@ -77,21 +80,20 @@ def audit(history: History) -> Audit:
         also_fits=tuple(read.rivals),
         faulty_steps=tuple(read.faulty_steps),
         missed=(read.missed[0], read.missed[1]) if read.missed else None,
+        is_the_rule=read.is_the_rule,
     )
     if found.missed:
-        return replace(found, evidence=missed_row(history, *found.missed))
-    return replace(found, evidence=fault_at(history, found.update) if found.update else None)
+        return replace(found, evidence=_missed_row(history, *found.missed))
+    return replace(found, evidence=_fault_at(history, found.update, read) if found.update else None)
 
 
 def _read_again(history: ImportedHistory) -> Reading:
     """A version 1 run file holds the states alone, with a step for each entry that it kept."""
     states = history.states_between(0, len(history))
     view = View(history.data, states, np.full(len(states), -1), start="given", first_entry=0)
-    found = explain([view], None, False) if len(history) else None
-    if found is None:
-        found = explain(
-            [replace(view, states=states[[0, 0]], named=view.named[[0, 0]])], None, False
-        )
+    if not len(history):  # a log has at least one entry after its start
+        view = replace(view, states=states[[0, 0]], named=view.named[[0, 0]])
+    found = explain([view], None, False)
     read, places = Reading.of(found, len(history), None), np.append(0, found.trail.places)
     missed = read.missed and [int(places[read.missed[0]]), read.missed[1]]
     return replace(read, faulty_steps=np.unique(places[read.faulty_steps]).tolist(), missed=missed)
@@ -116,12 +118,16 @@ def _explanation(read: Reading) -> Message | None:
         return message(f"audit.variants.{read.cause}", margin=read.margin)
     cause = message(f"audit.cause.{read.cause or 'unknown'}", eta=read.given_eta or 0)
     if read.outcome == "unclear":
-        return message(f"audit.doubt.{read.doubt}", cause=cause)
-    rivals = [
-        message("audit.rival", cause=message(f"audit.cause.{each}")) for each in read.rivals[:2]
-    ]
+        return joined(message(f"audit.doubt.{read.doubt}", cause=cause), *_rivals(read))
     count = message("audit.count", count=len(read.faulty_steps)) if read.faulty_steps[1:] else None
-    return joined(count, message("audit.likely", cause=cause), *rivals)
+    return joined(count, message("audit.likely", cause=cause), *_rivals(read))
+
+
+def _rivals(read: Reading) -> list[Message]:
+    """Two are explained, and any others are named."""
+    told, others = read.rivals[:2], tuple(read.rivals[2:])
+    rivals = [message("audit.rival", cause=message(f"audit.cause.{each}")) for each in told]
+    return [*rivals, message("audit.more_rivals", causes=others)] if others else rivals
 
 
 def _assumed(history: History, read: Reading) -> Message:
@@ -151,13 +157,15 @@ def _assumed(history: History, read: Reading) -> Message:
     return message("audit.read.all", parts=tuple(parts))
 
 
-def fault_at(history: History, step: int) -> Message:
+def _fault_at(history: History, step: int, read: Reading) -> Message:
     """What the rule expected of one update, against what the log has."""
     update, entry = history[step - 1], _entry(history, step)
     logged = {"w": vector(update.w_change.tolist()), "b": update.b_change, "entry": entry}
     if update.misclassified_idx < 0:
         return message("audit.no_row", **logged)
     row = history.data.name_rows([update.misclassified_idx])
+    if read.eta is None and not (update.w_change.any() or update.b_change):
+        return message("audit.no_change", row=row, entry=entry)
     due = history.corrections(np.array([update.misclassified_idx]))[0]
     is_usual = np.allclose(due, np.append(update.w_change, update.b_change), rtol=0.05, atol=0)
     if update.y * update.score_before > 0 and is_usual:
@@ -174,7 +182,7 @@ def _entry(history: History, step: int) -> Message | str:
     return "" if entry in (None, step) else message("audit.entry", number=entry)
 
 
-def missed_row(history: History, step: int, row: int) -> Message:
+def _missed_row(history: History, step: int, row: int) -> Message:
     score = history.scores(history.states([step]), np.array([row]))[0]
     named, y = history.data.name_rows([row]), f"{history.data.y[row]:+d}"
     return message(
@@ -182,25 +190,14 @@ def missed_row(history: History, step: int, row: int) -> Message:
     )
 
 
-def departures(history: History, found: Audit, steps: Ints) -> tuple[Bools, Floats]:
-    """Which of these updates are not the plain rule's, and what that would have changed."""
-    made = np.maximum(steps - 1, 0)
-    rows, settings = history.rows[made], replace(history.settings, bias=True, update_margin=0)
-    states = history.states_between(0, len(history))
-    plain = ImportedHistory(
-        history.data,
-        settings,
-        history.rows,
-        states,
-        update_epochs=history.update_epochs,
-        epochs=0,
-        stop_reason="",
-    )
-    is_due = plain.due(states[made])[np.arange(len(rows)), rows]
-    expected = plain.corrections(rows) * is_due[:, None]
+def departures(history: History, found: Audit) -> tuple[Bools, Floats]:
+    """For every step: whether its update is not the plain rule's, and what that would add."""
+    states, rows = history.states_between(0, len(history)), history.rows
+    X, y = with_bias_input(history.data.X, True)[rows], history.data.y[rows]
+    is_due = rule.is_mistake(y, rule.score(states[:-1], X), history.settings.tie)
+    expected, eta = np.zeros_like(states), history.settings.eta
+    rule.update(expected[1:], X, (y * is_due)[:, None], eta)
     if found.outcome != "variant":
-        return np.isin(steps, found.faulty_steps), expected
-    is_same = np.isclose(history.changes(made), expected, rtol=0.02, atol=0.02 * settings.eta).all(
-        axis=1
-    )
-    return ~is_same & (rows >= 0) & (steps > 0), expected
+        return np.isin(np.arange(len(states)), found.faulty_steps), expected
+    is_same = np.isclose(np.diff(states, axis=0), expected[1:], rtol=0.02, atol=0.02 * eta)
+    return np.append(False, ~is_same.all(axis=1) & (rows >= 0)), expected

@@ -129,11 +129,4 @@ class Findings:
     @property
     def is_the_rule(self) -> bool:
         """Whether its settings describe the run, so that trials and bounds apply to it."""
-        if self.audit is None:
-            return True
-        is_known = self.audit.outcome == "holds" or self.audit.cause in (
-            "no_bias",
-            "margin",
-            "dual",
-        )
-        return is_known and self.history.counts_updates
+        return self.audit is None or (self.audit.is_the_rule and self.history.counts_updates)

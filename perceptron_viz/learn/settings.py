@@ -9,7 +9,7 @@ from perceptron_viz import limits
 from perceptron_viz.errors import PerceptronVizError, choice, real_number, whole_number
 
 ORDERS = ("cyclic", "restart", "shuffle", "random")
-TIES = ("mistake", "positive", "negative")
+TIES = {"mistake": 0, "positive": 1, "negative": -1}
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Settings:
     @property
     def tie(self) -> int:
         """The class that a score of exactly 0 stands for, or 0 if it is wrong for both."""
-        return {"mistake": 0, "positive": 1, "negative": -1}[self.ties]
+        return TIES[self.ties]
 
     @property
     def shuffles(self) -> bool:

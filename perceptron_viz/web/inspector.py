@@ -81,6 +81,9 @@ def inspector(
         *facts["ranking"]["rows"],
         *(facts["oscillation"] or {}).get("rows", []),
     ]
+    if found.audit and found.audit.outcome in ("faulty", "variant") and len(history):
+        differs, expected = departures(history, found.audit)
+        arrays |= {"faulty": differs[steps].astype(np.uint8), "expected": expected[steps]}
     arrays |= _best_so_far(history, steps, arrays["errors"])
     arrays |= _about_rows(history, pictures, np.append(arrays["row"], needed).astype(np.int64))
 
@@ -130,9 +133,6 @@ def _at_steps(found: Diagnosis, pictures: list[Picture], steps: Ints) -> dict[st
         arrays["test_errors"] = history.count_errors(states, test=True)
     if history.entries is not None:
         arrays["entry"] = of_update(history.entries)
-    if found.audit and found.audit.outcome in ("faulty", "variant") and len(history):
-        differs, arrays["expected"] = departures(history, found.audit, steps)
-        arrays["faulty"] = differs.astype(np.uint8)
     for index, each in enumerate(pictures):
         arrays |= {f"{index}.{name}": track for name, track in each.tracks(steps)}
     return arrays

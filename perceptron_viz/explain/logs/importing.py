@@ -21,7 +21,7 @@ from perceptron_viz.explain.logs.layouts import views
 from perceptron_viz.explain.logs.reading import Reading
 from perceptron_viz.explain.logs.search import explain
 from perceptron_viz.learn.history import History, ImportedHistory
-from perceptron_viz.learn.settings import Settings
+from perceptron_viz.learn.settings import TIES, Settings
 
 
 def import_run(
@@ -93,11 +93,10 @@ def _start(entries: Entries, data: Dataset, initial_w: Any, initial_b: float) ->
 def _history(found: Explanation, reading: Reading) -> History:
     trail, view = found.trail, found.trail.attempt.view
     # A fixed order lets the run be called a cycle, so it is claimed only for the rule itself.
-    is_the_rule = found.outcome == "holds" or found.cause in ("no_bias", "margin", "dual")
     settings = Settings(
         eta=float(np.clip(reading.eta or 1.0, *limits.ETA)),
-        order=trail.order if is_the_rule and trail.order != "any" else "random",
-        ties={0: "mistake", 1: "positive", -1: "negative"}[trail.attempt.tie],
+        order=trail.order if reading.is_the_rule and trail.order != "any" else "random",
+        ties=next(name for name, tie in TIES.items() if tie == trail.attempt.tie),
         initial_w=tuple(trail.states[0, :-1]),
         initial_b=trail.states[0, -1],
         bias=found.cause != "no_bias",

@@ -95,6 +95,11 @@ def likely(attempt: Attempt, hints: list[float]) -> Iterator[Attempt]:
         rates += [simplest(moves[least] / n, leeways[least] / 4 / n) for n in range(1, 13)]
     if len(moves):  # as where a row is added at every visit
         rates.append(simplest(moves[0] / max(1, abs(view.data.y.sum())), leeways[0] / len(view.X)))
+        # A loop that runs away is soon so far gone that one epoch does not change its tests.
+        is_due = attempt.fires(before[-1], attempt.visited)[1]
+        total = attempt.unit_changes(before[-1], attempt.visited[is_due])[0].sum(axis=0)
+        rate = float(np.nan_to_num(own_rates(total, after[-1] - before[-1])))
+        rates.append(float(f"{rate:.3g}"))
     if view.start == "zero" and len(moves) and len(view.X) <= _MOST_ROWS_FOR_OTHER_LOOPS:
         # From zero, the rate only scales the first epoch.
         for tie in view.ties:
@@ -180,12 +185,13 @@ def _at(attempt: Attempt, rates: list[float]) -> Iterator[Attempt]:
             continue
         if 0 < view.usual_change < 1e-9 * eta * usual_size:
             continue
+        # Rounding as coarse as the steps would excuse anything, and so shows nothing.
+        if eta * usual_size < 8 * precision.error(view.states[-1]).max():
+            continue
         if precision.is_rounded:
-            # Rounding as coarse as the steps would excuse anything, and so shows nothing.
-            error = precision.error(view.states[-1]).max()
             steps = eta * view.X[:200]
             changes_nothing = np.allclose(steps, steps.round(precision.digits), 1e-9, 0)
             is_needless = precision.name == "decimals" and changes_nothing and view.start != "first"
-            if eta * usual_size < 8 * error or (is_needless and attempt.loop.has_usual_step):
+            if is_needless and attempt.loop.has_usual_step:
                 continue
         yield replace(attempt, eta=eta)

@@ -26,6 +26,13 @@ class Reading:
     faulty_steps: list[int] = field(default_factory=list)
     missed: list[int] | None = None  # the step and the row
 
+    @property
+    def is_the_rule(self) -> bool:
+        """Whether our own settings can describe the loop."""
+        return self.outcome == "holds" or (
+            self.outcome == "variant" and self.cause in ("no_bias", "margin", "dual")
+        )
+
     @classmethod
     def of(cls, found: Explanation, entries: int, given_eta: float | None) -> "Reading":
         trail, attempt, view = found.trail, found.trail.attempt, found.trail.attempt.view

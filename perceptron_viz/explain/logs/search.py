@@ -60,8 +60,7 @@ def _the_rule(everything: Fitter, literal: Fitter) -> Explanation | None:
     for trail in filter(
         _shows_enough, chain(everything.in_order([RULE]), everything.epochs([RULE]))
     ):
-        is_generous = not trail.attempt.view.is_literal and ends_wrong(trail)
-        if is_generous and (bug := accusation(literal.in_order(BUGS))):
+        if bug := _bug_as_it_stands(trail, literal):
             return doubted(trail, bug, "reading_or_bug")
         return _unless_it_stopped_short(cleared(trail))
     for trail in filter(_shows_enough, everything.without("offset").any_order([RULE])):
@@ -69,6 +68,27 @@ def _the_rule(everything: Fitter, literal: Fitter) -> Explanation | None:
             return Explanation("unclear", trail, "aliased", "luck_or_aliased")
         return _unless_a_bug_fits_better(_unless_it_stopped_short(cleared(trail)), literal)
     return None
+
+
+def _bug_as_it_stands(trail: Trail, literal: Fitter) -> Explanation | None:
+    """A reading that assumes something clears a log only if no bug explains it as well without."""
+    view = trail.attempt.view
+    is_blank = not view.states.any()  # then any updates in its epochs are assumed too
+    if view.is_literal and not is_blank:
+        return None
+    bug = accusation(literal.in_order(BUGS))
+    is_weak = ends_wrong(trail) or not len(view.moves)
+    return bug if bug and (is_weak or _explains_it_as_well(bug)) else None
+
+
+def _explains_it_as_well(bug: Explanation) -> bool:
+    return vagueness(bug) < TOO_VAGUE and _would_stop_there(bug.trail)
+
+
+def _would_stop_there(trail: Trail) -> bool:
+    """A log of updates ends where its loop finds no more to make."""
+    attempt = trail.attempt
+    return trail.kind != "update" or not attempt.fires(trail.states[-1], attempt.visited)[1].any()
 
 
 def _shows_enough(trail: Trail) -> bool:
@@ -132,7 +152,7 @@ def _unless_it_stopped_short(found: Explanation) -> Explanation:
     causes = []
     for loop in (loop for loop in BUGS if loop.has_usual_step and not loop.may_not_fire):
         attempt = replace(trail.attempt, loop=loop)
-        is_done = not attempt.fires(trail.states[-1], attempt.visited)[1].any()
+        is_done = _would_stop_there(replace(trail, attempt=attempt))
         is_due = attempt.fires(trail.states[:-1], trail.rows)[0]
         if is_done and (is_due & np.isin(trail.rows, attempt.visited)).all():
             causes.append(str(loop.cause))
@@ -150,13 +170,21 @@ def _unless_a_bug_fits_better(found: Explanation, literal: Fitter) -> Explanatio
     is_definite = bug and (trail.kind != "epoch" or vagueness(bug) < TOO_VAGUE)
     if bug and is_definite and chance < IMPLAUSIBLE:
         return bug
-    if bug and (chance < _PLAUSIBLE or ends_wrong(trail) or not trail.attempt.view.is_literal):
+    is_weak = chance < _PLAUSIBLE or ends_wrong(trail) or not trail.attempt.view.is_literal
+    if bug and (is_weak or _explains_it_as_well(bug)):
         return doubted(trail, bug, "random_or_bug")
+    if not trail.attempt.view.is_literal:
+        bug = accusation(literal.any_order(BUGS))
+        if bug and _explains_it_as_well(bug):
+            return doubted(trail, bug, "reading_or_bug")
     if trail.kind != "epoch" and chance_of_shunning_an_end(trail) < _PLAUSIBLE / 20:
         return Explanation("unclear", trail, "skipped_rows", "luck_or_bug")
     is_idle = trail.kind == "visit" and ends_wrong(trail) and (trail.attempt.view.named < 0).any()
-    if is_idle and min(idle_chances(trail.attempt))[0] < _PLAUSIBLE and (bug := guilty(literal)):
-        return doubted(trail, bug, "luck_or_bug")
+    if is_idle and (len(trail.rows) < 3 or min(idle_chances(trail.attempt))[0] < _PLAUSIBLE):
+        if bug := guilty(literal):
+            return doubted(trail, bug, "luck_or_bug")
+        if len(trail.rows) < 3:
+            return Explanation("unclear", trail, "missed_mistakes", "luck_or_bug")
     return found
 
 

@@ -57,7 +57,8 @@ def standing_still(everything: Fitter, literal: Fitter, is_one_array: bool) -> E
         is_no_luck = is_one_array or count == len(reached.rows) or not is_dyadic(entries, view.X)
         return aliased if is_no_luck else perhaps
     if not all(each.last_errors for each in everything.views):
-        return perhaps
+        bug = guilty(literal)
+        return replace(perhaps, rivals=(str(bug.cause), *bug.rivals)) if bug else perhaps
     return _stuck(literal, perhaps, is_one_array)
 
 
