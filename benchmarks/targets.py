@@ -114,7 +114,7 @@ def audits(folder, long_table):
     from benchmarks.student_loops import sweep
 
     with multiprocessing.get_context("fork").Pool() as pool:
-        counts, wronged = sweep(range(30_000, 30_600), pool.starmap)
+        counts, wronged = sweep(range(40_000, 40_600), pool.starmap)
     for student, found in wronged:
         print(student, found.outcome, found.cause, file=sys.stderr)
 

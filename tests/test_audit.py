@@ -241,7 +241,9 @@ def test_final_weights_alone(belt):
     assert "0 updates" not in str(found)
 
 
-@pytest.mark.parametrize("seed", [20099, 20164, 20172, 20178, 20186, 20391, 20486, 20503, 20532])
+@pytest.mark.parametrize(
+    "seed", [20099, 20164, 20172, 20178, 20186, 20391, 20486, 20503, 20532, 30089, 30273]
+)
 def test_a_loose_reading_does_not_clear_a_log_that_a_bug_explains_too(seed):
     """Any order, a threshold, a rate too small to see, or epochs that each come back to zero."""
     assert Student.drawn(seed, BUGS).audit().ok is not True

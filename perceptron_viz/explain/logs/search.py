@@ -76,8 +76,8 @@ def _bug_as_it_stands(trail: Trail, literal: Fitter) -> Explanation | None:
     is_blank = not view.states.any()  # then any updates in its epochs are assumed too
     if view.is_literal and not is_blank:
         return None
-    bug = accusation(literal.in_order(BUGS))
-    is_weak = ends_wrong(trail) or not len(view.moves)
+    is_weak = ends_wrong(trail) or len(view.moves) < 2
+    bug = accusation(chain(literal.in_order(BUGS), literal.any_order(BUGS if is_weak else [])))
     return bug if bug and (is_weak or _explains_it_as_well(bug)) else None
 
 
@@ -137,7 +137,8 @@ def _a_variant(everything: Fitter, literal: Fitter) -> Explanation | None:
 def _without_bias(trail: Trail) -> Explanation:
     view = trail.attempt.view
     # A tie rule can put the origin itself on its right side.
-    if not ends_wrong(trail) or decide(view.data, bias=False).separable is not False:
+    is_done = not trail.attempt.fires(trail.states[-1], trail.attempt.visited)[1].any()
+    if is_done or decide(view.data, bias=False).separable is not False:
         return Explanation("variant", trail, "no_bias")
     if "no_b" in view.layout:
         return Explanation("unclear", trail, "missing_bias", "no_b")
