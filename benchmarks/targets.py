@@ -91,6 +91,13 @@ def commands(folder, long_table):
         without = belt.seconds - cost.seconds * (not whole)
         measured = f"{cost.seconds / without:.0%} ({cost.seconds:.2f} s, {without:.2f} s)"
         yield f"{label}, added to the belt command", "under 25%", measured
+    for options in "", " --lang zh":
+        ours, theirs = command(f"lecture{options}", 1), python("baselines.animation('pillow')", 1)
+        yield (
+            f"`lecture{options}` against one Pillow writer GIF",
+            "at most 1x",
+            _as_long(ours, theirs),
+        )
     yield "The whole gallery", "45 s", f"{command('gallery', 1).seconds:.1f} s"
     write_table(path := folder / "million.csv", 1_000_000)
     ours, theirs = (

@@ -13,13 +13,14 @@ if TYPE_CHECKING:
     from perceptron_viz.data.inputs import make_dataset
     from perceptron_viz.data.tables.load import load_table
     from perceptron_viz.data.tables.second_table import load_test_table
+    from perceptron_viz.decks import save_deck
     from perceptron_viz.draw.theme import Theme
     from perceptron_viz.errors import PerceptronVizError
     from perceptron_viz.explain.advice import Advice
     from perceptron_viz.explain.audit import Audit, audit
     from perceptron_viz.explain.diagnosis import Diagnosis, diagnose
     from perceptron_viz.explain.logs.importing import import_run
-    from perceptron_viz.formats.deck import Slide, save_deck
+    from perceptron_viz.formats.deck import Slide
     from perceptron_viz.learn.answers import Answer
     from perceptron_viz.learn.history import History
     from perceptron_viz.learn.model import ObservablePerceptron
@@ -32,11 +33,15 @@ if TYPE_CHECKING:
         plot_errors,
         plot_filmstrip,
         plot_margin,
+        plot_points,
         plot_staircase,
         plot_updates_per_epoch,
         plot_weight_norm,
         plot_weight_space,
     )
+    from perceptron_viz.teaching.exercise import exercise
+    from perceptron_viz.teaching.lecture import lecture
+    from perceptron_viz.teaching.worksheet import worksheet
     from perceptron_viz.web.inspector import Inspector, inspector
 
 __version__ = "0.1.0"
@@ -53,14 +58,18 @@ _NAMES_BY_MODULE = {
     "explain.audit": "Audit audit",
     "explain.diagnosis": "Diagnosis diagnose",
     "explain.logs.importing": "import_run",
-    "formats.deck": "Slide save_deck",
+    "decks": "save_deck",
+    "formats.deck": "Slide",
     "learn.answers": "Answer",
     "learn.history": "History",
     "learn.model": "ObservablePerceptron",
     "learn.updates": "Update",
     "plots": "Plot plot_boundary plot_cycle plot_envelope plot_errors plot_filmstrip "
-    "plot_margin plot_staircase plot_updates_per_epoch plot_weight_norm "
+    "plot_margin plot_points plot_staircase plot_updates_per_epoch plot_weight_norm "
     "plot_weight_space",
+    "teaching.exercise": "exercise",
+    "teaching.lecture": "lecture",
+    "teaching.worksheet": "worksheet",
     "web.inspector": "Inspector inspector",
 }
 _HOMES = {name: home for home, names in _NAMES_BY_MODULE.items() for name in names.split()}
@@ -83,8 +92,10 @@ __all__ = [
     "audit",
     "datasets",
     "diagnose",
+    "exercise",
     "import_run",
     "inspector",
+    "lecture",
     "load_table",
     "load_test_table",
     "make_dataset",
@@ -94,11 +105,13 @@ __all__ = [
     "plot_errors",
     "plot_filmstrip",
     "plot_margin",
+    "plot_points",
     "plot_staircase",
     "plot_updates_per_epoch",
     "plot_weight_norm",
     "plot_weight_space",
     "save_deck",
+    "worksheet",
 ]
 
 

@@ -4,7 +4,7 @@ import base64
 import csv
 import html
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,20 +13,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_viz.arrays import Pixels
-from perceptron_viz.draw.theme import Theme, theme_named
+from perceptron_viz.decks import master_for
+from perceptron_viz.draw.style import Style
+from perceptron_viz.draw.theme import ThemeLike
 from perceptron_viz.draw.views import View
 from perceptron_viz.errors import PerceptronVizError, whole_number
 from perceptron_viz.explain import report
 from perceptron_viz.explain.diagnosis import diagnose
 from perceptron_viz.files import PathLike, as_path, replacing_file, replacing_folder
-from perceptron_viz.formats.deck import Slide, require_pptx, save_deck
+from perceptron_viz.formats.deck import Slide, write_deck
 from perceptron_viz.formats.frame_files import (
     FRAME_PREFIX,
     beamer_line,
     frame_numbers,
     write_frames,
-    write_pdf,
     write_png,
 )
 from perceptron_viz.formats.gif import write_gif
@@ -36,10 +36,13 @@ from perceptron_viz.formats.stream import FrameStream, as_rgb
 from perceptron_viz.learn.history import History, as_histories
 from perceptron_viz.learn.spans import Span
 from perceptron_viz.picture_options import SizeLike, panel_names, pixel_size
+from perceptron_viz.progress import counting
 from perceptron_viz.render.film import Film
 from perceptron_viz.story.names import title_for
+from perceptron_viz.story.rewording import Texts
 from perceptron_viz.story.storyboard import Storyboard, storyboard
 from perceptron_viz.suffixes import FOLDER, checked_suffix
+from perceptron_viz.words.language import LanguageLike
 from perceptron_viz.words.messages import joined, message
 from perceptron_viz.words.text import counted, printable, spreadsheet_text
 
@@ -48,14 +51,14 @@ _WRITERS: dict[str, Callable[[FrameStream, Path], None]] = {
     ".webp": write_webp,
     ".apng": write_apng,
     ".mp4": write_mp4,
-    ".pdf": write_pdf,
 }
+_PDF_POINTS = 960  # wide: a 13.33 inch slide
 
 
 @dataclass(frozen=True)
 class Look:
     size: tuple[int, int]
-    theme: Theme
+    style: Style
     title: str
     view: View
     panels: Sequence[str] | None
@@ -82,16 +85,13 @@ class Animation:
 
     @property
     def alt_text(self) -> str:
-        endings = [
-            message("film.alt_ending", data=run.history.data.title, verdict=report.headline(run))
-            for run in self.storyboard.runs
-        ]
-        return str(joined(message("film.alt"), *endings))
+        with self._look.style.applied():
+            return str(joined(message("film.alt"), *map(report.alt_text, self.storyboard.runs)))
 
     @cached_property
     def film(self) -> Film:
         look = self._look
-        return Film(self.storyboard, look.size, look.theme, look.title, look.view, look.panels)
+        return Film(self.storyboard, look.size, look.style, look.title, look.view, look.panels)
 
     def frame(self, index: int) -> NDArray[np.uint8]:
         """One frame as a height x width x RGB array. Negative indices count from the end."""
@@ -110,14 +110,9 @@ class Animation:
             with replacing_folder(path) as folder:
                 write_frames(self._stream(progress), folder)
                 self._write_frame_table(folder / "frames.csv")
-        elif suffix == ".pptx":
-            self._save_slide(path, progress)
         else:
             with replacing_file(path) as scratch:
-                if suffix == ".png":
-                    write_png(next(self.film.frames([self.storyboard.answer_index])), scratch)
-                else:
-                    _WRITERS[suffix](written._stream(progress), scratch)
+                written._write(suffix, scratch, progress)
         written.path, written._suffix = as_path(path), suffix
         return written
 
@@ -127,24 +122,53 @@ class Animation:
             raise PerceptronVizError("Save the animation as a PDF or a folder of frames first.")
         return beamer_line(self.path, self._suffix == ".pdf", len(self), self.seconds, self.loop)
 
-    def slide(self, title: str | None = None) -> Slide:
-        """The saved GIF or PNG as a slide for `save_deck`, with the verdict in its notes."""
-        if self.path is None or self._suffix not in (".gif", ".png"):
-            raise PerceptronVizError("Save the animation as a GIF or a PNG first.")
+    def slide(self, title: str | None = None, text: Sequence[str] = ()) -> Slide:
+        """A slide for `save_deck`, with the verdict in its notes. It shows any saved GIF or PNG."""
+        is_saved = self._suffix in (".gif", ".png")
+        slide = self._slide_of(self.path) if is_saved else self._untitled_slide(progress=False)
+        return replace(slide, title=self.title if title is None else title, text=text)
+
+    def _write(self, suffix: str, path: Path, progress: bool) -> None:
+        if suffix == ".png":
+            write_png(next(self.film.frames([self.storyboard.answer_index])), path)
+        elif suffix == ".pdf":
+            path.write_bytes(self._as_pdf())
+        elif suffix == ".pptx":
+            style = self._look.style
+            master = master_for(None, style)
+            write_deck([self._untitled_slide(progress)], master, style.language.code, path)
+        else:
+            _WRITERS[suffix](self._stream(progress), path)
+
+    def _slide_of(self, picture: Path | bytes | None) -> Slide:
         notes = "\n\n".join(run.summary for run in self.storyboard.runs)
-        return Slide(self.path, self.title if title is None else title, self.alt_text, notes)
+        return Slide(picture, self.title, self.alt_text, notes)
+
+    def _untitled_slide(self, progress: bool) -> Slide:
+        """The slide's own title stands in for the picture's."""
+        return self._slide_of(self._variant(title="")._as_gif(progress))
+
+    def _as_gif(self, progress: bool) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            write_gif(self._stream(progress), gif := Path(folder, "animation.gif"))
+            return gif.read_bytes()
+
+    def _as_pdf(self) -> bytes:
+        from perceptron_viz.render.pdf import as_pdf
+
+        film = self._variant(size=(2 * self.size[0], 2 * self.size[1])).film  # for finer shading
+        pages = [film.layers(index) for index in self.storyboard.resting_indices]
+        return as_pdf(pages, film.page.box, _PDF_POINTS, film.theme.paper)
 
     def _variant(self, **changes: Any) -> "Animation":
         return Animation(self.storyboard, replace(self._look, **changes), self.title, self.loop)
 
     def _stream(self, progress: bool) -> FrameStream:
-        frames: Iterable[Pixels] = self.film.frames(range(len(self)))
-        if progress:
-            from tqdm import tqdm
-
-            frames = tqdm(frames, total=len(self), unit="frame", leave=False, disable=None)
+        frames = counting(self.film.frames(range(len(self))), "frame", progress, len(self))
         milliseconds = [frame.milliseconds for frame in self.storyboard.frames]
-        return FrameStream(frames, milliseconds, self.size, self.loop, self._look.theme.palette())
+        return FrameStream(
+            frames, milliseconds, self.size, self.loop, self._look.style.theme.palette()
+        )
 
     def _write_frame_table(self, path: Path) -> None:
         with path.open("w", newline="", encoding="utf-8") as file:
@@ -156,17 +180,8 @@ class Animation:
                     [int(number), name, frame.update, frame.phase, frame.milliseconds, caption]
                 )
 
-    def _save_slide(self, path: PathLike, progress: bool) -> None:
-        require_pptx()
-        with tempfile.TemporaryDirectory() as folder:
-            # The slide's own title stands in for the picture's.
-            untitled = self._variant(title="").save(Path(folder, "a.gif"), progress=progress)
-            save_deck([untitled.slide(self.title)], path)
-
     def _repr_html_(self) -> str:
-        with tempfile.TemporaryDirectory() as folder:
-            write_gif(self._stream(progress=False), gif := Path(folder, "animation.gif"))
-            source = f"data:image/gif;base64,{base64.b64encode(gif.read_bytes()).decode()}"
+        source = f"data:image/gif;base64,{base64.b64encode(self._as_gif(False)).decode()}"
         return f'<img src="{source}" alt="{html.escape(self.alt_text)}" style="max-width:100%">'
 
 
@@ -181,32 +196,39 @@ def animate(
     hold: float = 5.0,
     loop: bool = True,
     title: str | None = None,
-    theme: str = "light",
+    theme: ThemeLike = "light",
+    lang: LanguageLike = None,
     view: View = None,
     panels: str | Sequence[str] | None = None,
     story: str = "run",
     answer_first: bool = False,
     labels: Sequence[str] | None = None,
+    captions: Texts | bool = True,
+    headlines: Texts | None = None,
+    mathtext: bool = False,
     progress: bool = False,
 ) -> Animation:
     """Animate one run, or two to four side by side. docs/python.md describes the options."""
-    histories, pixels, colours = as_histories(runs), pixel_size(size), theme_named(theme)
+    histories, pixels, style = as_histories(runs), pixel_size(size), Style.of(theme, lang, mathtext)
     chosen = None if panels is None else panel_names(panels)
-    board = storyboard(
-        [diagnose(history) for history in histories],
-        frames=frames,
-        updates=updates,
-        speed=speed,
-        hold=hold,
-        loop=bool(loop),
-        answer_first=answer_first,
-        labels=labels,
-        story=story,
-    )
+    with style.applied():
+        board = storyboard(
+            [diagnose(history) for history in histories],
+            frames=frames,
+            updates=updates,
+            speed=speed,
+            hold=hold,
+            loop=bool(loop),
+            answer_first=answer_first,
+            labels=labels,
+            story=story,
+            captions=captions,
+            headlines=headlines,
+        )
+        name = title_for(histories, board.names) if title is None else printable(title)
     if board.story == "lift" and (chosen or view is not None):
         raise PerceptronVizError("The film of a lift has its own picture: give no panels or view.")
-    name = title_for(histories, board.names) if title is None else printable(title)
     # A race's counters already name its runs, and it needs the room.
     shown = "" if title is None and len(histories) > 1 else name
-    animation = Animation(board, Look(pixels, colours, shown, view, chosen), name, bool(loop))
+    animation = Animation(board, Look(pixels, style, shown, view, chosen), name, bool(loop))
     return animation if path is None else animation.save(path, progress=progress)

@@ -21,11 +21,15 @@ from perceptron_viz.errors import (
 from perceptron_viz.words.text import listed
 
 
+def _builtin(X: Any, y: Any, **names: Any) -> Dataset:
+    return replace(make_dataset(X, y, **names), is_builtin=True)
+
+
 def belt() -> Dataset:
     """Eight factory parts, far from the origin: slow to learn raw, immediate once centred."""
     ship = [(18.0, 47.0), (19.5, 52.0), (20.2, 49.0), (21.0, 55.0)]
     reject = [(24.0, 61.0), (25.5, 66.0), (23.0, 70.0), (26.0, 58.0)]
-    return make_dataset(
+    return _builtin(
         ship + reject,
         [1] * 4 + [-1] * 4,
         name="belt",
@@ -36,7 +40,7 @@ def belt() -> Dataset:
 
 def _gate(name: str, outputs: list[int]) -> Dataset:
     corners = [(0, 0), (0, 1), (1, 0), (1, 1)]
-    return make_dataset(corners, outputs, name=name, class_names=["false", "true"])
+    return _builtin(corners, outputs, name=name, class_names=["false", "true"])
 
 
 def xor() -> Dataset:
@@ -54,7 +58,7 @@ def or_() -> Dataset:
 
 def textbook() -> Dataset:
     """Example 2.1 of Li Hang's Statistical Learning Methods."""
-    return make_dataset([(3, 3), (4, 3), (1, 1)], [1, 1, -1], name="textbook")
+    return _builtin([(3, 3), (4, 3), (1, 1)], [1, 1, -1], name="textbook")
 
 
 def margin(gap: float = 0.2, size: int = 400, seed: int = 1) -> Dataset:
@@ -68,7 +72,7 @@ def margin(gap: float = 0.2, size: int = 400, seed: int = 1) -> Dataset:
         kept.append(drawn[np.abs(_side(drawn)) >= gap])
         missing -= len(kept[-1])
     points = np.concatenate(kept)[random.permutation(size)]
-    return make_dataset(points, np.where(_side(points) > 0, 1, -1), name="margin")
+    return _builtin(points, np.where(_side(points) > 0, 1, -1), name="margin")
 
 
 def _side(points: Any) -> Any:
@@ -81,7 +85,7 @@ def noisy(flip: float = 0.05, gap: float = 0.2, size: int = 200, seed: int = 1) 
     count = int(np.ceil(real_number("flip", flip, 0, 0.5) * len(clean)))
     y = clean.y.copy()
     y[np.random.default_rng([int(seed), 1]).choice(len(y), count, replace=False)] *= -1
-    return make_dataset(clean.X, y, name="noisy")
+    return _builtin(clean.X, y, name="noisy")
 
 
 def outlier(size: int = 60, seed: int = 1) -> Dataset:
@@ -90,7 +94,7 @@ def outlier(size: int = 60, seed: int = 1) -> Dataset:
     random = np.random.default_rng(whole_number("seed", seed, 0))
     y = np.resize([1, -1], size - 1)
     points = random.uniform(-1, 1, (size - 1, 2)) + np.outer(y, [1.3, 1.0])
-    return make_dataset(np.vstack([points.round(2), [8.0, 6.0]]), [*y, -1], name="outlier")
+    return _builtin(np.vstack([points.round(2), [8.0, 6.0]]), [*y, -1], name="outlier")
 
 
 def circles(gap: float = 0.5, size: int = 80, seed: int = 1) -> Dataset:
@@ -102,7 +106,7 @@ def circles(gap: float = 0.5, size: int = 80, seed: int = 1) -> Dataset:
     angle = random.uniform(0, 2 * np.pi, size)
     points = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
     # Rounded, because sines differ in their last digit from one machine to another.
-    return make_dataset(points.round(3), y, name="circles", class_names=["outer", "inner"])
+    return _builtin(points.round(3), y, name="circles", class_names=["outer", "inner"])
 
 
 def _two_of(loader: str, name: str, names: Sequence[str], classes: Names | None) -> Dataset:
@@ -110,7 +114,7 @@ def _two_of(loader: str, name: str, names: Sequence[str], classes: Names | None)
     bundle = getattr(bundles, loader)()
     negative, positive = _chosen_classes(names, classes)
     kept = np.isin(bundle.target, [negative, positive])
-    return make_dataset(
+    return _builtin(
         bundle.data[kept],
         bundle.target[kept] == positive,
         name=name.format(negative, positive),
@@ -175,7 +179,7 @@ def _with_features(data: Dataset, features: Names) -> Dataset:
     columns = [find_column(names, wanted) for wanted in split_names(features, names)]
     if not columns or len(set(columns)) < len(columns):
         raise PerceptronVizError("The features must be different columns.")
-    chosen = make_dataset(
+    chosen = _builtin(
         data.raw[:, columns],
         data.y,
         name=data.name,

@@ -4,15 +4,18 @@ import hashlib
 import os
 import secrets
 import shutil
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.words.text import listed
 
 PathLike = str | os.PathLike[str]
 MANIFEST = ".perceptron-viz-files"
+_LARGEST_TOML = 2_000_000
 
 
 def as_path(path: object) -> Path:
@@ -24,6 +27,19 @@ def as_path(path: object) -> Path:
 
 def read_error(path: PathLike, error: Exception) -> PerceptronVizError:
     return PerceptronVizError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.")
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    try:
+        with as_path(path).open("rb") as file:
+            content = file.read(_LARGEST_TOML + 1)
+        if len(content) > _LARGEST_TOML:
+            raise OSError(f"it is over {_LARGEST_TOML // 10**6} MB")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise PerceptronVizError(f"Cannot read {path}: save it as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise read_error(path, error) from None
 
 
 @contextmanager

@@ -10,6 +10,10 @@ PANELS = (
     "boundary", "distance", "pixels", "sum", "cycle", "lap", "path", "norm", "errors", "epochs",
     "envelope", "weights",
 )  # fmt: skip
+CAPTION_PARTS = (
+    "opening", "rule", "centring", "fast", "again", "lap", "rise", "cut", "edge", "fall", "ending",
+    "others",
+)  # fmt: skip
 
 SizeLike = str | tuple[int, int]
 
@@ -28,8 +32,17 @@ def pixel_size(size: SizeLike) -> tuple[int, int]:
     return width, whole_number("The height in size", given[1], *limits.SIDE_PIXELS)
 
 
-def theme_name(theme: str) -> str:
-    return choice("theme", theme, ("light", "dark"))
+def caption_part(part: object) -> str | int:
+    """The name of a part of a film, or an update's number."""
+    typed = str(part).strip().lower()
+    if number := re.fullmatch(r"(?:update)?[ :]?([1-9]\d{0,8})", typed):
+        return int(number[1])
+    typed = "fast" if typed in ("fast-forward", "fast_forward") else typed
+    if typed not in CAPTION_PARTS:
+        raise PerceptronVizError(
+            f"Unknown part {part!r}. Choose an update's number, or: {', '.join(CAPTION_PARTS)}."
+        )
+    return typed
 
 
 def story_name(story: str) -> str:

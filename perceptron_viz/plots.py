@@ -2,19 +2,24 @@
 
 import io
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
-from perceptron_viz.draw.theme import theme_named
+from perceptron_viz.draw.style import Style
+from perceptron_viz.draw.theme import ThemeLike
 from perceptron_viz.draw.views import View
 from perceptron_viz.errors import PerceptronVizError, items
-from perceptron_viz.explain.diagnosis import diagnose
+from perceptron_viz.explain import report
+from perceptron_viz.explain.diagnosis import Diagnosis, diagnose
 from perceptron_viz.files import PathLike, write_bytes
+from perceptron_viz.formats.deck import Slide
 from perceptron_viz.learn.history import History, as_histories
 from perceptron_viz.learn.spans import Span
 from perceptron_viz.panels import traces
@@ -28,6 +33,8 @@ from perceptron_viz.render.vector import default_rc
 from perceptron_viz.story.moments import Moment, at_answer
 from perceptron_viz.story.names import run_names, title_for
 from perceptron_viz.suffixes import checked_suffix
+from perceptron_viz.words.language import LanguageLike
+from perceptron_viz.words.messages import joined, message
 from perceptron_viz.words.text import printable
 
 Runs = History | Sequence[History]
@@ -40,8 +47,10 @@ _UNDATED = {".png": {"Software": None}, ".svg": {"Date": None}, ".pdf": {"Creati
 class Look(TypedDict, total=False):
     """Options of every plot. With `ax`, the figure's size and title are the caller's."""
 
-    theme: str
-    size: SizeLike
+    theme: ThemeLike
+    lang: LanguageLike
+    mathtext: bool
+    size: SizeLike | Page
     title: str | None
     labels: Sequence[str] | None
 
@@ -50,49 +59,75 @@ class Look(TypedDict, total=False):
 class Plot:
     figure: Figure
     axes: list[Axes]
+    title: str
+    alt_text: str
+    runs: Sequence[Diagnosis] = field(repr=False)
 
     @property
     def ax(self) -> Axes:
         return self.axes[0]
 
     def save(self, path: PathLike) -> "Plot":
-        suffix, content = checked_suffix("plot", path), io.BytesIO()
-        # In memory first: matplotlib's PDF writer hides a failed write behind another error.
-        with default_rc():
-            self.figure.savefig(content, format=suffix[1:], metadata=_UNDATED[suffix])
-        write_bytes(path, content.getvalue())
+        write_bytes(path, self._content(checked_suffix("plot", path)))
         return self
 
+    def slide(self, title: str | None = None, text: Sequence[str] = ()) -> Slide:
+        """A slide for `save_deck`, with the verdict in its notes and any `text` as bullets."""
+        # The slide's own title stands in for the picture's.
+        own_title = [each for each in self.figure.texts if each.get_gid() == "title"]
+        with ExitStack() as restore:
+            for each in own_title:
+                each.set_visible(False)
+                restore.callback(each.set_visible, True)
+            png = self._content(".png", dpi=1.5 * self.figure.dpi)
+        notes = "\n\n".join(run.summary for run in self.runs)
+        return Slide(png, self.title if title is None else title, self.alt_text, notes, text)
+
+    def _content(self, suffix: str, **options: Any) -> bytes:
+        """In memory: matplotlib's PDF writer hides a failed write behind another error."""
+        texts = self.figure.findobj(Text) if suffix == ".pdf" else []
+        with default_rc(text.get_fontproperties().get_file() for text in texts):
+            metadata, content = _UNDATED[suffix], io.BytesIO()
+            self.figure.savefig(content, format=suffix[1:], metadata=metadata, **options)
+        return content.getvalue()
+
     def _repr_png_(self) -> bytes:
-        with default_rc():
-            self.figure.savefig(png := io.BytesIO(), format="png")
-        return png.getvalue()
+        return self._content(".png")
 
 
-def _plot(runs: Runs, arrange: Arrange, ax: Host, look: Look, pictures: int = 1) -> Plot:
+def _plot(kind: str, runs: Runs, arrange: Arrange, ax: Host, look: Look, pictures: int = 1) -> Plot:
     """`pictures` is about how many there are for each run. Many get smaller text."""
     if unknown := look.keys() - Look.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    histories = as_histories(runs)
-    names, theme = run_names(histories, look.get("labels")), theme_named(look.get("theme", "light"))
-    found = [diagnose(history) for history in histories]
-    if ax is not None:
-        return Plot(*on_axes(arrange, found, names, ax, theme))
-    given = look.get("title")
-    title = title_for(histories, names) if given is None else printable(given)
-    more_room = max(1, 0.55 * (pictures * len(found)) ** 0.5)
-    page = Page.of(pixel_size(look.get("size", "slide")), more_room)
-    return Plot(*on_new_figure(arrange, found, names, title, page, theme))
+    histories, given = as_histories(runs), look.get("title")
+    style = Style.of(look.get("theme", "light"), look.get("lang"), look.get("mathtext", False))
+    with style.applied():
+        names, found = run_names(histories, look.get("labels")), list(map(diagnose, histories))
+        title = title_for(histories, names) if given is None else printable(given)
+        if ax is None:
+            more_room = max(1, 0.55 * (pictures * len(found)) ** 0.5)
+            size = look.get("size", "slide")
+            page = size if isinstance(size, Page) else Page.of(pixel_size(size), more_room)
+            figure, axes = on_new_figure(arrange, found, names, title, page, style.theme)
+        else:
+            figure, axes = on_axes(arrange, found, names, ax, style.theme)
+        verdicts = map(report.alt_text, [] if kind == "points" else found)
+        return Plot(figure, axes, title, str(joined(message(f"alt.{kind}"), *verdicts)), found)
 
 
 def _plot_panel(
-    runs: Runs, make: Callable[[Setting], Panel], ax: Host, look: Look, updates: Span = None
+    kind: str,
+    runs: Runs,
+    make: Callable[[Setting], Panel],
+    ax: Host,
+    look: Look,
+    updates: Span = None,
 ) -> Plot:
     def arrange(setting: Setting) -> list[Cell]:
         first, last = setting.run.history.span(updates)
         return [arrangements.alone(make, replace(setting, span=(first - 1, last)))]
 
-    return _plot(runs, arrange, ax, look)
+    return _plot(kind, runs, arrange, ax, look)
 
 
 def _shared_moment(runs: Runs, setting: Setting, update: int | None) -> Moment:
@@ -100,6 +135,11 @@ def _shared_moment(runs: Runs, setting: Setting, update: int | None) -> Moment:
     if update is None:
         return at_answer(setting.run.history)
     return Moment(min(max(as_histories(runs), key=len).checked_step(update), setting.run.updates))
+
+
+def plot_points(runs: Runs, ax: Host = None, *, view: View = None, **look: Unpack[Look]) -> Plot:
+    """The rows alone, before any line is drawn."""
+    return _plot("points", runs, lambda s: arrangements.points(replace(s, view=view)), ax, look)
 
 
 def plot_boundary(
@@ -116,7 +156,7 @@ def plot_boundary(
         moment = _shared_moment(runs, setting, update)
         return arrangements.boundary(replace(setting, view=view), moment)
 
-    return _plot(runs, arrange, ax, look, 2)
+    return _plot("boundary", runs, arrange, ax, look, 2)
 
 
 def plot_filmstrip(
@@ -147,19 +187,19 @@ def plot_filmstrip(
         steps = [_shared_moment(runs, setting, update).step for update in updates]
         return arrangements.filmstrip(replace(setting, view=view), steps)
 
-    return _plot(runs, arrange, ax, look, len(updates))
+    return _plot("filmstrip", runs, arrange, ax, look, len(updates))
 
 
 def plot_cycle(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
     """The ring of states, their path in (w1, w2, b), and a small picture of each."""
-    return _plot(runs, arrangements.cycle, ax, look, 6)
+    return _plot("cycle", runs, arrangements.cycle, ax, look, 6)
 
 
 def plot_weight_norm(
     runs: Runs, ax: Host = None, *, each: bool = False, updates: Span = None, **look: Unpack[Look]
 ) -> Plot:
     """The length of w, with b. `each` adds the single weights."""
-    return _plot_panel(runs, partial(traces.NormPanel, each=each), ax, look, updates)
+    return _plot_panel("weight_norm", runs, partial(traces.NormPanel, each=each), ax, look, updates)
 
 
 def plot_weight_space(
@@ -171,27 +211,27 @@ def plot_weight_space(
         moment = _shared_moment(runs, setting, update)
         return [arrangements.alone(WeightSpacePanel, setting, moment)]
 
-    return _plot(runs, arrange, ax, look)
+    return _plot("weight_space", runs, arrange, ax, look)
 
 
 def plot_errors(runs: Runs, ax: Host = None, *, updates: Span = None, **look: Unpack[Look]) -> Plot:
     """How many rows are wrong after each update, in training and in any test rows."""
-    return _plot_panel(runs, traces.errors_panel, ax, look, updates)
+    return _plot_panel("errors", runs, traces.errors_panel, ax, look, updates)
 
 
 def plot_updates_per_epoch(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
     """How many updates each epoch made, which is not the number of errors."""
-    return _plot_panel(runs, traces.epochs_panel, ax, look)
+    return _plot_panel("updates_per_epoch", runs, traces.epochs_panel, ax, look)
 
 
 def plot_envelope(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
     """The length of (w, b) between the two limits of Novikoff's proof, up to where they meet."""
-    return _plot_panel(runs, traces.EnvelopePanel, ax, look)
+    return _plot_panel("envelope", runs, traces.EnvelopePanel, ax, look)
 
 
 def plot_margin(runs: Runs, ax: Host = None, **look: Unpack[Look]) -> Plot:
     """R, the margin and the separator that has it or, when there is none, the overlapping hulls."""
-    return _plot(runs, arrangements.margin, ax, look, 3)
+    return _plot("margin", runs, arrangements.margin, ax, look, 3)
 
 
 def plot_staircase(
@@ -203,4 +243,4 @@ def plot_staircase(
         moment = Moment(_shared_moment(runs, setting, update).step)
         return [arrangements.alone(traces.staircase_panel, setting, moment)]
 
-    return _plot(runs, arrange, ax, look)
+    return _plot("staircase", runs, arrange, ax, look)

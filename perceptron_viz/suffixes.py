@@ -12,7 +12,8 @@ SUFFIXES = {
     "plot": (".png", ".svg", ".pdf"),
     "run": (".npz",),
     "page": (".html", ".htm"),
-    "trace": (".csv", ".json", ".txt"),
+    "trace": (".csv", ".json", ".txt", ".tex", ".md"),
+    "worksheet": (".pdf", ".tex", ".md"),
     "deck": (".pptx",),
 }
 

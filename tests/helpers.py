@@ -1,16 +1,28 @@
 """Short ways to make runs and decode files, and an independent perceptron to compare with."""
 
+import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 import perceptron_viz as pv
 
 ROOT = Path(__file__).resolve().parent.parent
+needs_chinese = pytest.mark.skipif(
+    not (shutil.which("fc-list") and subprocess.check_output(["fc-list", ":lang=zh"])),
+    reason="install fonts-noto-cjk",
+)
+
+
+def english_in(text):
+    """Single letters are mathematics."""
+    return sorted(set(re.findall("[A-Za-z]{2,}", text)))
 
 
 def run(X, y=None, **options):

@@ -16,7 +16,7 @@ MODULES = {
     if not path.name.startswith("__")
 }
 # What each part may import. docs/architecture.md draws the same picture.
-SHARED = {"arrays", "errors", "files", "limits", "picture_options", "suffixes", "words"}
+SHARED = {"arrays", "errors", "files", "limits", "picture_options", "progress", "suffixes", "words"}
 PICTURES = {"data", "learn", "explain", "story", "draw", "panels"}
 ALLOWED = {
     **{name: set() for name in SHARED},
@@ -29,11 +29,13 @@ ALLOWED = {
     "panels": PICTURES,
     "formats": set(),
     **{
-        name: PICTURES | {"formats", "render", "matplotlib"}
+        name: PICTURES | {"formats", "render", "decks", "matplotlib"}
         for name in ("render", "animation", "plots", "web")
     },
+    "decks": {"draw", "formats"},
+    "teaching": PICTURES | {"datasets", "formats", "render", "decks", "animation", "plots"},
     "gallery": set(),  # but the public names of the package itself
-    "cli": {"data", "datasets", "learn", "gallery"},
+    "cli": {"data", "datasets", "learn", "draw", "gallery"},
 }
 
 

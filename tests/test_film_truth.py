@@ -10,8 +10,9 @@ from matplotlib.path import Path
 from sklearn.datasets import load_digits
 
 import perceptron_viz as pv
+from perceptron_viz.draw.colours import rgb
 from perceptron_viz.draw.marks import Arrow, Dots, Image, Text
-from perceptron_viz.draw.theme import THEMES, rgb
+from perceptron_viz.draw.theme import THEMES
 from perceptron_viz.formats.stream import as_rgb
 from tests.helpers import decode, is_wrong, run, textbook_loop
 from tests.looking import Ruler, colours_at, indices, main_ruler, marks_of, named, value

@@ -18,7 +18,7 @@ import perceptron_viz as pv
 from perceptron_viz.formats.gif import write_gif
 from perceptron_viz.formats.stream import FrameStream
 from perceptron_viz.render.film import Film
-from tests.helpers import decode, decode_with_ffmpeg, psnr
+from tests.helpers import decode, decode_with_ffmpeg, psnr, run
 
 SIZE = (640, 360)
 
@@ -139,12 +139,27 @@ def test_frames_never_overwrite_someone_elses_file(animation):
     assert [path.read_text() for path in Path().iterdir()] == ["mine"]
 
 
-def test_pdf_and_poster(animation):
-    animation.save("a.pdf").save("a.png")
-    pages = pypdf.PdfReader("a.pdf", strict=True).pages
-    assert len(pages) == 20
-    assert np.array_equal(pages[19].images[0].image, animation.frame(-1))
+def test_poster(animation):
+    animation.save("a.png")
     assert np.array_equal(decode("a.png")[0], [animation.frame(-1)])
+
+
+def test_a_pdf_has_a_vector_page_of_real_text_for_each_resting_moment():
+    pv.animate(run(pv.datasets.textbook()), "a.pdf")
+    pages = pypdf.PdfReader("a.pdf", strict=True).pages
+    texts = [" ".join(page.extract_text().split()) for page in pages]
+    assert len(pages) == 2 + 2 * 7 + 1 and not any(page.images for page in pages)
+    assert "Can one line" in texts[0] and "Converged after 7 updates" in texts[-1]
+    for step in range(1, 8):
+        assert all(f"Update {step}" in text for text in texts[2 * step : 2 * step + 2])
+    assert texts[0].count("class +1") == 2  # in the question, and haloed beside its points
+
+
+def test_a_pdf_keeps_the_words_of_a_fast_forward(belt):
+    pv.animate(belt, "a.pdf")
+    pages = pypdf.PdfReader("a.pdf").pages
+    text = " ".join(" ".join(page.extract_text() for page in pages).split())
+    assert len(pages) < 15 and "swings to and fro" in text and "so it creeps" in text
 
 
 def test_powerpoint(animation):
@@ -175,13 +190,14 @@ def test_an_interrupted_write_leaves_the_old_file(animation, xor, monkeypatch, n
         return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
 
     pv.animate(xor, name, frames=2, size=SIZE)
-    before, frames = everything(), Film.frames
+    before, layers = everything(), Film.layers
 
-    def failing(stage, indices):
-        yield from frames(stage, indices[:9])
-        raise failure
+    def failing(film, index):
+        if index >= 9:
+            raise failure
+        return layers(film, index)
 
-    monkeypatch.setattr(Film, "frames", failing)
+    monkeypatch.setattr(Film, "layers", failing)
     with pytest.raises((KeyboardInterrupt, pv.PerceptronVizError)):
         animation.save(name)
     assert everything() == before

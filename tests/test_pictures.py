@@ -1,6 +1,5 @@
 """What is drawn: geometry, fidelity and text."""
 
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -15,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import perceptron_viz as pv
-from perceptron_viz.draw import fonts
+from perceptron_viz.draw import faces
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.exposure import expose
 from perceptron_viz.draw.marks import ungrouped
@@ -23,7 +22,7 @@ from perceptron_viz.draw.theme import THEMES
 from perceptron_viz.draw.views import plane_for
 from perceptron_viz.draw.window import Window, split, window_around
 from perceptron_viz.render.vector import add_marks, default_rc, set_up
-from tests.helpers import AWKWARD, decode, psnr, run
+from tests.helpers import AWKWARD, decode, needs_chinese, psnr, run
 
 PLOTS = [name for name in dir(pv) if name.startswith("plot_")]
 
@@ -127,10 +126,7 @@ def test_names_are_shown_as_typed():
     assert len(pv.animate(run(data), "a.gif", title=r"$\oops$")) > 1
 
 
-@pytest.mark.skipif(
-    not (shutil.which("fc-list") and subprocess.check_output(["fc-list", ":lang=zh"])),
-    reason="install fonts-noto-cjk",
-)
+@needs_chinese
 def test_chinese_names_use_an_installed_font():
     def picture(name):
         data = pv.make_dataset([[-1, 2], [2, -1]], [0, 1], class_names=[name, name + "a"])
@@ -141,7 +137,7 @@ def test_chinese_names_use_an_installed_font():
 
 @pytest.mark.filterwarnings("default")
 def test_a_missing_font_gives_one_message(cli, monkeypatch):
-    monkeypatch.setattr(fonts, "_installed", list)
+    monkeypatch.setattr(faces, "_installed", list)
     status, _, said = cli("plot boundary --dataset and --title 感知器的更新")
     assert (status, said.count("\n"), "fonts-noto-cjk" in said) == (0, 1, True)
 

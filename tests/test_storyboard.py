@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import perceptron_viz as pv
-from perceptron_viz.words.messages import catalogue, message, say
+from perceptron_viz.words.language import language_for
+from perceptron_viz.words.messages import message, say
 from tests.helpers import ROOT, run
 
 
@@ -73,11 +74,12 @@ def test_a_film_can_open_on_its_answer(cli, belt):
 
 def test_every_key_in_the_code_is_in_the_catalogue_and_users_text_stays_text():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "perceptron_viz").rglob("*.py"))
-    sections = "|".join({key.split(".")[0] for key in catalogue()})
+    keys = language_for("en").entries.keys()
+    sections = "|".join({key.split(".")[0] for key in keys})
     used = set(re.findall(rf'"((?:{sections})\.[a-z_.]+)"', source))
     assert len(used) > 100
-    groups = {key.rpartition(".")[0] for key in catalogue()}
-    assert used - catalogue().keys() - groups == set()
+    groups = {key.rpartition(".")[0] for key in keys}
+    assert used - keys - groups == set()
     said = message("mistake.wrong_side", point="{x}", own="a-1", other=-1.5)
     assert say(said, typeset=True) == "{x} (a-1) is on the −1.5 side."
     assert [str(message("count.update", count=n)) for n in (1, 1200)] == [

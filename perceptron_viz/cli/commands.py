@@ -17,10 +17,11 @@ from perceptron_viz.cli.options import (
     numbers,
     shared,
     suffix_for,
+    texts_by_part,
 )
 from perceptron_viz.cli.overwrites import refuse_overwrites
-from perceptron_viz.cli.runs import histories, out_path
-from perceptron_viz.cli.trace_formats import FORMATS
+from perceptron_viz.cli.runs import histories, out_path, wrote
+from perceptron_viz.cli.trace_formats import FORMAT_OF_SUFFIX, FORMATS
 from perceptron_viz.errors import PerceptronVizError, choice
 from perceptron_viz.files import as_path, replacing_file
 from perceptron_viz.picture_options import (
@@ -46,14 +47,9 @@ PLOTS = {
     "margin": ("plot_margin", []),
     "weights": ("plot_weight_space", ["update"]),
     "staircase": ("plot_staircase", ["update"]),
+    "points": ("plot_points", ["view"]),
 }
 _ROWS_ON_A_TERMINAL = 40
-
-
-def _wrote(path: str | Path, details: str = "") -> None:
-    file = as_path(path)
-    size = f"{file.stat().st_size / 1e6:.2f} MB" if file.is_file() else ""
-    click.echo(f"Wrote {printable(str(path))} ({', '.join(filter(None, [details, size]))}).")
 
 
 @click.command()
@@ -99,22 +95,37 @@ def _wrote(path: str | Path, details: str = "") -> None:
 @click.option(
     "--answer-first", is_flag=True, help="Open on the answer, for slides that are printed."
 )
-@shared("compare", "updates", "size", "theme", "title", "view")
-def animate(**options: Any) -> None:
+@click.option(
+    "--caption",
+    "captions",
+    multiple=True,
+    metavar="PART=TEXT",
+    callback=texts_by_part,
+    help="Your own sentence for opening, fast, ending or an update's number; repeatable.",
+)
+@click.option(
+    "--headline",
+    "headlines",
+    multiple=True,
+    metavar="PART=TEXT",
+    callback=texts_by_part,
+    help="The same for the bold line above it.",
+)
+@click.option("--no-captions", is_flag=True, help="Hide the film's own sentences and headlines.")
+@shared("compare", "updates", "size", "theme", "title", "view", "mathtext")
+def animate(no_captions: bool, **options: Any) -> None:
     """Animate the boundary as it learns."""
     runs = histories(options)
     path = out_path(options, runs, "-lift.gif" if options["story"] == "lift" else ".gif")
     names = ["frames", "speed", "hold", "loop", "updates", "size", "theme", "title", "view"]
-    names += ["panels", "story", "answer_first"]
+    names += ["panels", "story", "answer_first", "captions", "headlines", "mathtext"]
+    if no_captions:
+        options["captions"] = {"others": ""} | (options["captions"] or {})
     made = pv.animate(runs, path, progress=True, **given(options, names))
     click.echo("\n\n".join(run.summary for run in made.storyboard.runs))
     suffix, shape = checked_suffix("film", path), f"{made.size[0]}x{made.size[1]}"
-    _wrote(
-        path,
-        shape
-        if suffix == ".png"
-        else f"{shape}, {counted(len(made), 'frame')}, {made.seconds:.1f} s",
-    )
+    stills = {".png": shape, ".pdf": counted(len(made.storyboard.resting_indices), "page")}
+    wrote(path, stills.get(suffix, f"{shape}, {counted(len(made), 'frame')}, {made.seconds:.1f} s"))
     if suffix in ("", ".pdf"):
         try:
             click.echo(f"In Beamer: {made.beamer_line()}")
@@ -142,7 +153,7 @@ def animate(**options: Any) -> None:
 )
 @click.option("--at", metavar="1,5,20", callback=numbers, help="filmstrip: these updates.")
 @click.option("--each", is_flag=True, default=None, help="weight-norm: also draw each weight.")
-@shared("compare", "updates", "size", "theme", "title", "view")
+@shared("compare", "updates", "size", "theme", "title", "view", "mathtext")
 def plot(kind: str, **options: Any) -> None:
     """Draw one static plot."""
     kind = choice(
@@ -153,13 +164,13 @@ def plot(kind: str, **options: Any) -> None:
     function, own = PLOTS[kind]
     for name in given(options, {name for _, names in PLOTS.values() for name in names} - set(own)):
         raise PerceptronVizError(f"The {kind} plot does not take --{name}.")
-    runs, chosen = histories(options), given(options, [*own, "size", "theme", "title"])
+    runs, chosen = histories(options), given(options, [*own, "size", "theme", "title", "mathtext"])
     if kind == "filmstrip" and chosen.keys() & {"updates", "at"}:
         first, last = max(runs, key=len).span(options["updates"])
         chosen["updates"] = chosen.pop("at", range(first, last + 1))
     path = out_path(options, runs, f"-{kind}.png")
     getattr(pv, function)(runs, **chosen).save(path)
-    _wrote(path)
+    wrote(path)
 
 
 @click.command()
@@ -182,7 +193,7 @@ def inspect(opens: bool | None, **options: Any) -> None:
     runs = histories(options)
     path = out_path(options, runs, ".html")
     page = pv.inspector(runs[0], **given(options, ["updates", "theme", "title", "view"])).save(path)
-    _wrote(path, counted(page.last - page.first + 1, "update"))
+    wrote(path, counted(page.last - page.first + 1, "update"))
     if page.window_note:
         click.echo(page.window_note)
     if sys.stdout.isatty() if opens is None else opens:
@@ -193,7 +204,10 @@ def inspect(opens: bool | None, **options: Any) -> None:
 
 @click.command()
 @click.option(
-    "--out", metavar="PATH", callback=suffix_for("trace"), help="Write a .csv, .json or .txt file."
+    "--out",
+    metavar="PATH",
+    callback=suffix_for("trace"),
+    help="A .csv, .json, .tex, .md or .txt file.",
 )
 @click.option("--format", "style", type=click.Choice(list(FORMATS)), help="Default: table.")
 @click.option("--csv", "as_csv", is_flag=True, help="The same as --format csv.")
@@ -213,7 +227,7 @@ def trace(style: str | None, as_csv: bool, as_json: bool, **options: Any) -> Non
             scratch.open("w", encoding="utf-8-sig" if is_marked else "utf-8", newline="") as file,
         ):
             file.writelines(FORMATS[style](run[first - 1 : last]))
-        _wrote(out, counted(last - first + 1, "update"))
+        wrote(out, counted(last - first + 1, "update"))
         return
     if style != "table" and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # for a program, whatever the locale
@@ -226,10 +240,10 @@ def trace(style: str | None, as_csv: bool, as_json: bool, **options: Any) -> Non
 
 
 def _trace_format(out: str | None, asked: str | None) -> str:
-    named = "txt" if out is None else checked_suffix("trace", out)[1:]
-    if named != "txt" and asked not in (None, named):
+    named = None if out is None else FORMAT_OF_SUFFIX.get(checked_suffix("trace", out))
+    if named and asked not in (None, named):
         raise PerceptronVizError(f"The {asked} format cannot be written to {out}.")
-    return asked or ("table" if named == "txt" else named)
+    return asked or named or "table"
 
 
 @click.command()
@@ -256,6 +270,6 @@ def gallery(out: str, only: tuple[str, ...], deck: str | None) -> None:
         built = build_gallery(out, only, deck)
     finally:
         signal.signal(signal.SIGINT, usual)
-    _wrote(Path(out, "index.html"), f"{built} built")
+    wrote(Path(out, "index.html"), f"{built} built")
     if deck:
-        _wrote(deck)
+        wrote(deck)

@@ -21,7 +21,7 @@ def next_command(subcommand: str, options: Options, *more: str) -> str | None:
     ):
         return None  # a pipe can be read only once
     words = [*_program(), subcommand]
-    for name, value in given(options, RUN_OPTIONS).items():
+    for name, value in given(options, [*RUN_OPTIONS, "point_names", "lang"]).items():
         if value is False:
             words.append(flag(f"no_{name}"))
         elif value is True or (name, value) == ("one_hot", ""):

@@ -1,6 +1,7 @@
 """The options that subcommands share, declared once."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeVar
 
 import click
@@ -9,10 +10,12 @@ from perceptron_viz import datasets
 from perceptron_viz.data.lifts import LIFTS
 from perceptron_viz.data.outliers import METHODS
 from perceptron_viz.data.scaling import SCALINGS
+from perceptron_viz.draw.theme import theme_for
 from perceptron_viz.learn.settings import ORDERS, TIES
 from perceptron_viz.learn.spans import parse_span
-from perceptron_viz.picture_options import pixel_size, theme_name
+from perceptron_viz.picture_options import caption_part, pixel_size
 from perceptron_viz.suffixes import checked_suffix
+from perceptron_viz.words.language import speaking
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -25,6 +28,15 @@ def numbers(
         return None if text is None else [float(part) for part in text.split(",")]
     except ValueError:
         raise click.BadParameter(f"{text!r} is not numbers separated by commas.") from None
+
+
+def texts_by_part(
+    _context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str | int, str] | None:
+    for pair in (pair for pair in pairs if "=" not in pair):
+        raise click.BadParameter(f'{pair!r} is not PART=TEXT, as in opening="Look!".')
+    parts = (pair.partition("=") for pair in pairs)
+    return {caption_part(part): text for part, _, text in parts} or None
 
 
 def checked_by(check: Callable[[Any], object]) -> Callable[..., Any]:
@@ -129,7 +141,14 @@ _OTHERS: Options = {
         "callback": checked_by(pixel_size),
         "help": "Pixels, or slide (1280x720), half, 1080p or square.",
     },
-    "theme": {"metavar": "light|dark", "callback": checked_by(theme_name), "help": "The colours."},
+    "theme": {
+        "metavar": "light|dark|print|FILE.toml",
+        "callback": checked_by(theme_for),
+        "help": "The colours and the font.",
+    },
+    "lang": {"metavar": "en|zh|FILE.toml", "help": "The language of all that students see."},
+    "mathtext": {"is_flag": True, "help": "Set your text between $ signs as a formula."},
+    "point_names": {"metavar": "x1,x2,x3", "help": "A name for each row, in place of A, B, C."},
     "title": {"help": "Replace the title."},
     "view": {"metavar": "distance|pca|A,B", "help": "How to show more than two features."},
 }
@@ -141,11 +160,22 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def _in_its_language(command: Any) -> Any:
+    @wraps(command)
+    def run(**options: Any) -> None:
+        with speaking(options["lang"]):
+            command(**options)
+
+    return run
+
+
 def shared(*extras: str) -> Callable[[Command], Command]:
     """Give a command the options that describe a run, and the named `extras`."""
 
     def decorate(command: Command) -> Command:
-        declared = RUN_OPTIONS | {n: _OTHERS[n] for n in ("list_left_out", "save_run", *extras)}
+        usual = "point_names", "list_left_out", "save_run", "lang"
+        declared = RUN_OPTIONS | {name: _OTHERS[name] for name in (*usual, *extras)}
+        command = _in_its_language(command)
         for name, details in reversed(declared.items()):
             spelled = f"--{name}/--no-{name}" if name in ("header", "bias") else flag(name)
             command = click.option(spelled, name, default=None, **details)(command)

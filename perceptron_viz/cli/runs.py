@@ -24,11 +24,13 @@ from perceptron_viz.cli.overwrites import refuse_overwrites
 from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.data.scaling import SCALINGS
 from perceptron_viz.errors import PerceptronVizError, choice
+from perceptron_viz.files import as_path
 from perceptron_viz.learn.history import History
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.training import train
 from perceptron_viz.words.text import listed, printable
 
+_READ = (*INPUT_FILES, "template")
 _ABOUT_A_LOG = {"eta", "initial_w", "initial_b"}
 
 
@@ -37,24 +39,31 @@ def _refuse(options: Options, names: Any, why: str) -> None:
         raise PerceptronVizError(f"{listed(unused)} cannot be used {why}.")
 
 
-def histories(options: Options) -> list[History]:
-    """Load or train the runs that the options describe."""
-    if len(given(options, SOURCES)) != 1:
+def histories(options: Options, data: Dataset | None = None) -> list[History]:
+    """Load or train the runs that the options describe. `data` stands in for a source."""
+    if data is not None:
+        _refuse(options, GENERATED | CHOICE | TABLE, "without --dataset or --data")
+    elif len(given(options, SOURCES)) != 1:
         raise PerceptronVizError("Give one of --dataset NAME, --data FILE or --run FILE.npz.")
-    refuse_overwrites(given(options, INPUT_FILES), given(options, ["out", "save_run"]))
+    refuse_overwrites(given(options, _READ), given(options, ["out", "save_run"]))
     if options.get("compare") is not None:
         _refuse(options, ["scale", "run", "save_run"], "with --compare")
     if options["log"] is not None:
         _refuse(options, ["compare", *sorted(TRAINING.keys() - _ABOUT_A_LOG)], "with --log")
     if options["run"] is not None:
         _refuse(
-            options, RUN_OPTIONS.keys() - SOURCES.keys(), "with --run, which is already trained"
+            options,
+            {*RUN_OPTIONS, "point_names"} - SOURCES.keys(),
+            "with --run, which is already trained",
         )
         runs = [History.load(options["run"])]
         _tell(runs[0].data, options)
     else:
         settings, scalings = Settings(**given(options, TRAINING)), _scalings(options)
-        data = _with_test_rows(_dataset(options), options)
+        data = _dataset(options) if data is None else data
+        if options["point_names"] is not None:
+            data = data.with_point_names(options["point_names"])
+        data = _with_test_rows(data, options)
         if options["outliers"] is not None:
             data = data.without_outliers(options["outliers"])
         _tell(data, options)
@@ -139,5 +148,11 @@ def out_path(options: Options, runs: list[History], ending: str) -> str:
     scalings = [run.data.scaling for run in runs if len(runs) > 1 or run.data.scaling != "raw"]
     scalings = [each.replace(", then ", "-").removesuffix(" lift") for each in scalings]
     path = str(Path("out", "-".join([name[:60], *scalings]) + ending))
-    refuse_overwrites(given(options, INPUT_FILES), {"out": path})
+    refuse_overwrites(given(options, _READ), {"out": path})
     return path
+
+
+def wrote(path: str | Path, details: str = "") -> None:
+    file = as_path(path)
+    size = f"{max(file.stat().st_size / 1e6, 0.01):.2f} MB" if file.is_file() else ""
+    click.echo(f"Wrote {printable(str(path))} ({', '.join(filter(None, [details, size]))}).")

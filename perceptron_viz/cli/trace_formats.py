@@ -1,17 +1,33 @@
-"""Updates as a terminal table, as CSV or as JSON, a piece at a time."""
+"""Updates as a table, as CSV or as JSON, a piece at a time."""
 
 import csv
 import io
 import json
 import math
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
+from perceptron_viz.data.shown import class_label
 from perceptron_viz.learn.updates import Update, Updates
-from perceptron_viz.words.text import aligned, number, spreadsheet_text, vector
+from perceptron_viz.words.markup import Row, latex_table, markdown_table, plain_table
+from perceptron_viz.words.messages import message
+from perceptron_viz.words.text import number, spreadsheet_text, vector
 
-_PAGE = 500
+Writer = Callable[[Row, Iterable[Row]], Iterator[str]]
+
+_ON_PAPER = ("update", "epoch", "source", "label", "score_before", "w", "b", "errors")
+_ON_A_TERMINAL = (
+    *_ON_PAPER[:5],
+    "change",
+    "w",
+    "b",
+    "score_after",
+    "errors",
+    "fixed",
+    "broke",
+    "alpha",
+)
 _FEW_ROWS = 8
 
 
@@ -71,10 +87,10 @@ def _running_counts(updates: Updates) -> Iterator[list[int]]:
         yield counts
 
 
-def as_table(updates: Updates) -> Iterator[str]:
-    word = updates.history.data.row_word
-    heading = ["update", "epoch", word, "label", "score before", "change in (w, b)", "w", "b",
-               "score after", "errors", "fixed", "broke", "alpha"]  # fmt: skip
+def _rows(updates: Updates) -> Iterator[dict[str, str]]:
+    """By the key of each column's heading."""
+    data = updates.history.data
+    labels = {0: "", **{sign: str(class_label(data, sign)) for sign in (-1, 1)}}
 
     def some(rows: list[int]) -> str:
         return " ".join(map(str, rows[:4])) + f" +{len(rows) - 4}" * (len(rows) > 4) or "-"
@@ -82,27 +98,40 @@ def as_table(updates: Updates) -> Iterator[str]:
     def score(value: float) -> str:
         return "-" if math.isnan(value) else number(value)
 
-    def alpha(update: Update) -> str:
-        """Every row's count, or with many rows that of the update's own."""
-        if len(updates.history.data) > _FEW_ROWS:
-            return str(update.alpha)
-        return f"({', '.join(map(str, next(counts)))})"
-
-    counts = _running_counts(updates)
-    rows = (
-        [
-            str(u.step), str(u.epoch), "-" if u.source_row is None else str(u.source_row), u.label,
-            score(u.score_before),
-            vector([*u.w_change.tolist(), u.b_change], most=4), vector(u.w.tolist(), most=4),
-            number(u.b), score(u.score_after), str(u.errors),
-            some(u.source_rows(u.fixed)), some(u.source_rows(u.broke)), alpha(u),
-        ]
-        for u in updates
-    )  # fmt: skip
-    if not len(updates):
-        yield "The run has no updates.\n"
-    while page := list(islice(rows, _PAGE)):
-        yield aligned([heading, *page]) + "\n"
+    for update, counts in zip(updates, _running_counts(updates), strict=False):
+        source = "-" if update.source_row is None else str(update.source_row)
+        is_named = data.point_names and update.source_row is not None
+        yield {
+            "update": str(update.step),
+            "epoch": str(update.epoch),
+            "source": data.point_names[update.misclassified_idx] if is_named else source,
+            "label": labels[update.y],
+            "score_before": score(update.score_before),
+            "change": vector([*update.w_change.tolist(), update.b_change], most=4),
+            "w": vector(update.w.tolist(), most=4),
+            "b": number(update.b),
+            "score_after": score(update.score_after),
+            "errors": str(update.errors),
+            "fixed": some(update.source_rows(update.fixed)),
+            "broke": some(update.source_rows(update.broke)),
+            "alpha": str(update.alpha) if len(data) > _FEW_ROWS else vector(counts, 12, _FEW_ROWS),
+        }
 
 
-FORMATS = {"table": as_table, "csv": as_csv, "json": as_json}
+def _table(write: Writer, columns: Sequence[str], updates: Updates) -> Iterator[str]:
+    data = updates.history.data
+    source = "point" if data.point_names else data.row_word
+    heading = [str(message(f"column.{source if key == 'source' else key}")) for key in columns]
+    if not len(updates) and write is plain_table:
+        yield f"{message('column.no_updates')}\n"
+    yield from write(heading, ([row[key] for key in columns] for row in _rows(updates)))
+
+
+FORMATS: dict[str, Callable[[Updates], Iterator[str]]] = {
+    "table": partial(_table, plain_table, _ON_A_TERMINAL),
+    "csv": as_csv,
+    "json": as_json,
+    "latex": partial(_table, latex_table, _ON_PAPER),
+    "markdown": partial(_table, markdown_table, _ON_PAPER),
+}
+FORMAT_OF_SUFFIX = {".csv": "csv", ".json": "json", ".tex": "latex", ".md": "markdown"}

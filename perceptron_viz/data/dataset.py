@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,15 +12,15 @@ from numpy.typing import ArrayLike
 from perceptron_viz import limits
 from perceptron_viz.arrays import Bools, Floats, Ints, Numbers, frozen
 from perceptron_viz.data import outliers
-from perceptron_viz.data.columns import column_names, in_order
+from perceptron_viz.data.columns import Names, column_names, in_order, split_names
 from perceptron_viz.data.held_out import HeldOut, random_split
 from perceptron_viz.data.lifts import LIFTS, Lift, added_features
 from perceptron_viz.data.points import as_points, check_size
 from perceptron_viz.data.scaling import SCALINGS, as_typed, offset_and_scale
 from perceptron_viz.data.signs import signs_of
-from perceptron_viz.errors import PerceptronVizError, choice, real_number
+from perceptron_viz.errors import PerceptronVizError, choice, one_for_each, real_number
 from perceptron_viz.words.messages import Message, message
-from perceptron_viz.words.text import counted
+from perceptron_viz.words.text import counted, printable
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,6 +45,8 @@ class Dataset:
     incomplete_rows: int = 0  # rows of these two classes, left out for a missing value
     lift: Lift | None = None  # then `offset`, `scale` and `scalings` are those after it
     test: HeldOut | None = None
+    is_builtin: bool = False  # then its names are ours, and can be translated
+    point_names: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
@@ -272,7 +275,16 @@ class Dataset:
         points = in_order(points, names, self.original.feature_names, "the training data")
         return replace(self, test=HeldOut(points, signs, ids))
 
+    def with_point_names(self, names: Names) -> "Dataset":
+        """With a name for each row, which pictures and captions use in place of A, B, C."""
+        given = one_for_each("The point names", split_names(names), len(self))
+        cleaned = tuple(printable(name).strip() for name in given)
+        if not all(cleaned) or len(set(cleaned)) < len(cleaned):
+            raise PerceptronVizError("The point names must all be different, and none empty.")
+        return replace(self, point_names=cleaned)
+
     def _without(self, rows: Bools, **changes: Any) -> "Dataset":
         data, kept = self.original, ~rows
+        changes["point_names"] = tuple(compress(self.point_names, kept))
         fewer = replace(data, raw=data.raw[kept], y=data.y[kept], row_ids=data.row_ids[kept])
         return self._prepared_alike(replace(fewer, **changes))

@@ -1,91 +1,96 @@
-"""Fonts that can show users' text as typed, and how wide that text is."""
+"""How text is set: in which font, how wide it is, and where its lines break."""
 
 import re
-import unicodedata
-import warnings
-from collections.abc import Iterable
-from functools import cache, lru_cache
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import lru_cache
 
-import matplotlib as mpl
-from matplotlib import font_manager
-from matplotlib.ft2font import FT2Font
-from PIL import ImageFont
+from perceptron_viz.draw import formulas
+from perceptron_viz.draw.faces import Face, face_for, sized
 
-_BUNDLED = Path(mpl.get_data_path(), "fonts", "ttf")
 _MEASURING_SIZE = 256
-_WORDS = re.compile(r"[^ ]+ *")
+# Chinese and Japanese break between any two characters, but not next to these marks.
+_WIDE, _OPENING, _CLOSING = (
+    r"\u2e80-\u9fff\uff00-\uffef",
+    "（「『“《【",
+    "，。、；：！？）」』”》】",
+)
+_LETTER = rf"[^ {_WIDE}{_OPENING}{_CLOSING}]"
+_QUOTED = r"“[^”]{1,8}”"
 
 
-@cache
-def _installed() -> list[str]:
-    """Plain sans-serif faces first. Searched afresh: matplotlib's cache misses new fonts."""
-
-    def rank(path: str) -> tuple[bool, bool, bool, bool, str]:
-        name = Path(path).name.lower()
-        styled = any(word in name for word in ("bold", "italic", "oblique", "light", "thin"))
-        return styled, "sans" not in name, "mono" in name, "noto" not in name, name
-
-    return sorted(font_manager.findSystemFonts(), key=rank)
+def _word_pattern(unbroken: str) -> re.Pattern[str]:
+    part = rf"[{_OPENING}]*?(?:{_QUOTED}|(?:{unbroken})+|[^ {_OPENING}])[{_CLOSING}]*"
+    return re.compile(rf"{part}(?:(?:(?<=\u00a0)|(?=\u00a0)){part})* *|[^ ] *")
 
 
-@lru_cache(maxsize=32)
-def _face(path: str) -> FT2Font:
-    return FT2Font(path)
+_WORDS = {False: _word_pattern(_LETTER), True: _word_pattern(f"{formulas.FORMULA}|{_LETTER}")}
 
 
-def _missing(path: str, characters: Iterable[str]) -> set[str]:
+@dataclass(frozen=True)
+class Typeface:
+    fonts: tuple[str, ...] = ()  # the families or files to try first
+    has_math: bool = False  # whether $...$ is a formula
+
+    def pieces(self, text: str, bold: bool) -> list[tuple[Face | None, str]]:
+        """The text as it is shown, in pieces that each have a face. A formula has none."""
+        parts = formulas.split(text) if self.has_math else [(False, text)]
+        return [
+            (None, part) if is_formula else face_for(part, bold, self.fonts)
+            for is_formula, part in parts
+        ]
+
+
+_TYPEFACE = ContextVar("typeface", default=Typeface())  # noqa: B039 (it is frozen)
+current_typeface = _TYPEFACE.get
+
+
+@contextmanager
+def setting_in(typeface: Typeface) -> Iterator[None]:
+    token = _TYPEFACE.set(typeface)
     try:
-        face = _face(path)
-    except (OSError, RuntimeError):
-        return set(characters)
-    return {char for char in characters if not (face.scalable and face.get_char_index(ord(char)))}
+        yield
+    finally:
+        _TYPEFACE.reset(token)
 
 
 @lru_cache(maxsize=4096)
-def font_for(text: str, bold: bool) -> tuple[str, str]:
-    """The font file that covers most of `text`, and the text with a box for any gap."""
-    best = str(_BUNDLED / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"))
-    characters = set(text)
-    gaps = set() if text.isascii() else _missing(best, characters)
-    for path in _installed() if gaps else []:
-        if len(other := _missing(path, characters)) < len(gaps):
-            best, gaps = path, other
-        if not gaps:
-            break
-    if any(unicodedata.category(char)[0] in "LNS" for char in gaps):
-        warnings.warn(
-            "No installed font has every character in these names, so some appear as boxes. "
-            "Install a Noto font for the script (on Debian: apt-get install fonts-noto-cjk).",
-            stacklevel=1,
-        )
-    return best, "".join("□" if char in gaps else char for char in text)
+def _advance(face: Face, char: str) -> float:
+    return sized(face, _MEASURING_SIZE).getlength(char) / _MEASURING_SIZE
 
 
-@lru_cache(maxsize=64)
-def sized_font(path: str, size: float) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(path, size)
+def piece_width(face: Face | None, piece: str) -> float:
+    """At a size of 1."""
+    return sum(_advance(face, char) for char in piece) if face else formulas.width(piece)
 
 
 @lru_cache(maxsize=4096)
-def _advance(path: str, char: str) -> float:
-    return sized_font(path, _MEASURING_SIZE).getlength(char) / _MEASURING_SIZE
+def _width(text: str, bold: bool, typeface: Typeface) -> float:
+    return sum(piece_width(*piece) for piece in typeface.pieces(text, bold))
 
 
-@lru_cache(maxsize=4096)
-def text_width(text: str, size: float, bold: bool = False) -> float:
-    path, shown = font_for(text, bold)
-    return size * sum(_advance(path, char) for char in shown)
+def text_width(
+    text: str, size: float, bold: bool = False, typeface: Typeface | None = None
+) -> float:
+    return size * _width(text, bold, typeface or current_typeface())
+
+
+def _atoms(text: str) -> list[str]:
+    """The characters, but with each formula whole."""
+    is_math = current_typeface().has_math
+    return re.findall(rf"{formulas.FORMULA}|.", text) if is_math else list(text)
 
 
 def shortened(text: str, size: float, room: float, bold: bool = False) -> str:
     """`text`, cut with an ellipsis if it is wider than `room`."""
     if text_width(text, size, bold) <= room + 0.01:
         return text
-    text = text[: max(1, int(4 * room / size))]
-    while len(text) > 1 and text_width(text + "…", size, bold) > room:
-        text = text[:-1]
-    return text.rstrip() + "…"
+    kept = _atoms(text)[: max(1, int(4 * room / size))]
+    while len(kept) > 1 and text_width("".join(kept) + "…", size, bold) > room:
+        kept.pop()
+    return "".join(kept).rstrip() + "…"
 
 
 def fitting_size(texts: Iterable[str], size: float, room: float, bold: bool = False) -> float:
@@ -94,13 +99,22 @@ def fitting_size(texts: Iterable[str], size: float, room: float, bold: bool = Fa
     return size * min(1, room / max(widest, 1))
 
 
-@lru_cache(maxsize=256)
+def words_in(text: str) -> list[str]:
+    """The pieces between which a line may break."""
+    return _WORDS[current_typeface().has_math].findall(text)
+
+
 def wrapped(text: str, size: float, room: float, bold: bool = False) -> tuple[str, ...]:
-    """Lines that break at spaces, or inside a word that is longer than a line."""
+    """Lines that break between words, or inside a word that is longer than a line."""
+    return _wrapped(text, size, room, bold, current_typeface())
+
+
+@lru_cache(maxsize=256)
+def _wrapped(text: str, size: float, room: float, bold: bool, _set_in: Typeface) -> tuple[str, ...]:
     lines = [""]
-    for word in _WORDS.findall(text):
+    for word in words_in(text):
         fits_a_line = text_width(word.rstrip(), size, bold) <= room
-        for piece in [word] if fits_a_line else word:
+        for piece in [word] if fits_a_line else _atoms(word):
             if lines[-1] and text_width((lines[-1] + piece).rstrip(), size, bold) > room:
                 lines.append("")
             lines[-1] += piece

@@ -4,7 +4,7 @@ A boundary is a `Line` through any number of points and its side a `Region`, so 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from perceptron_viz.arrays import Floats, Pixels
 from perceptron_viz.draw.box import Box
-from perceptron_viz.draw.fonts import text_width
+from perceptron_viz.draw.fonts import Typeface, current_typeface, text_width
 
 SMALL, BODY, LARGE = 22, 29, 42  # sizes of text
 LINE_HEIGHT = 1.2  # of a text's box, in sizes
@@ -102,10 +102,12 @@ class Text:
     halo: str | None = None  # a colour around the letters, to lift them off a picture
     upright: bool = False  # turned to read upwards, about its centre
     opacity: float = 1.0
+    typeface: Typeface = field(default_factory=current_typeface, repr=False)
 
     @cached_property
     def box(self) -> Box:
-        width, height = text_width(self.text, self.size, self.bold), LINE_HEIGHT * self.size
+        width = text_width(self.text, self.size, self.bold, self.typeface)
+        height = LINE_HEIGHT * self.size
         if self.upright:
             return Box(self.x - height / 2, self.y - width / 2, height, width)
         left = self.x - width * {"left": 0, "center": 0.5, "right": 1}[self.align]
@@ -148,6 +150,7 @@ class Group:
 
 
 Mark = Line | Region | Dots | Arrow | Image | Text | Group
+Layer = tuple[Box, list[Mark]]  # nothing is drawn outside its box, and no two boxes overlap
 
 
 def faded(marks: Iterable[Mark], opacity: float) -> list[Mark]:

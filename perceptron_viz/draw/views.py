@@ -9,6 +9,7 @@ import numpy as np
 from perceptron_viz.arrays import Floats, spread_sample
 from perceptron_viz.data.columns import find_column
 from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.data.shown import feature_labels
 from perceptron_viz.errors import PerceptronVizError, choice, items
 from perceptron_viz.words.messages import message
 
@@ -85,15 +86,16 @@ def plane_for(data: Dataset, view: View) -> Plane | None:
         view = view.split(",") if "," in view else choice("view", view, ("auto", "distance", "pca"))
     elif view is not None:
         view = items("view", view)
+    names = feature_labels(data)
     if view in (None, "auto") and data.lift and data.lift.features == 2:
-        first, second = data.feature_names[:2]
+        first, second = names[:2]
         return Plane(data, np.eye(2, data.features), np.zeros(data.features), (first, second), True)
     if view == "distance" or (view in (None, "auto") and data.features > 2):
         return None
     if view == "pca":
         return principal_plane(data)
     if view is None or view == "auto":
-        labels = (data.feature_names[0], "".join(data.feature_names[1:]))
+        labels = (names[0], "".join(names[1:]))
         return Plane(data, np.eye(2, data.features), np.zeros(data.features), labels)
     pair = [find_column(data.feature_names, feature) for feature in view]
     if len(set(pair)) != 2 or len(pair) != 2:
@@ -101,4 +103,4 @@ def plane_for(data: Dataset, view: View) -> Plane | None:
     anchor = data.X.mean(axis=0)
     anchor[pair] = 0
     basis = (np.arange(data.features) == np.array(pair)[:, None]).astype(float)
-    return Plane(data, basis, anchor, (data.feature_names[pair[0]], data.feature_names[pair[1]]))
+    return Plane(data, basis, anchor, (names[pair[0]], names[pair[1]]))

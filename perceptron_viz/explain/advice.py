@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_viz import limits
 from perceptron_viz.arrays import spread_sample
 from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.data.shown import feature_labels, scaling_label, unused_labels
 from perceptron_viz.explain import remedies
 from perceptron_viz.explain.findings import Findings
 from perceptron_viz.explain.separability import decide
@@ -91,7 +92,7 @@ def rescalings(found: Findings) -> Iterator[Rescaling]:
         cause = message(key, distance=distance, spread=spread)
         suspects.append(("far_from_origin", "centred", cause))
     if spreads[wide] > 5 * spreads[narrow]:
-        names, ratio = data.feature_names, spreads[wide] / spreads[narrow]
+        names, ratio = feature_labels(data), spreads[wide] / spreads[narrow]
         cause = message("advice.uneven", wide=names[wide], narrow=names[narrow], ratio=ratio)
         suspects.append(("uneven_scales", "standardised", cause))
     elif history.settings.bias and not 0.1 < spread < 100:
@@ -120,7 +121,7 @@ def _conditions(history: History, trial: History) -> Iterator[Message]:
     """What else must change for a run to go as the trial did."""
     settings = history.settings
     if history.data.is_scaled:
-        yield message("advice.in_place", scaling=history.data.scaling)
+        yield message("advice.in_place", scaling=scaling_label(history.data))
     too_many_epochs = trial.epochs > (settings.max_epochs or trial.epochs)
     too_many_updates = len(trial) > (settings.max_updates or len(trial))
     if too_many_epochs or too_many_updates or trial.epochs > (settings.patience or trial.epochs):
@@ -152,7 +153,7 @@ def _left_out(found: Findings) -> Iterator[Advice]:
     data = found.history.data
     absent = data.incomplete_rows + len(data.removed)
     if found.separable is False and data.unused_columns:
-        yield Advice("left_out", message("advice.unused_columns", columns=data.unused_columns))
+        yield Advice("left_out", message("advice.unused_columns", columns=unused_labels(data)))
     elif found.separable and absent:
         yield Advice("left_out", message("advice.unused_rows", rows=len(data), absent=absent))
 
@@ -165,7 +166,7 @@ def _contradictions(data: Dataset) -> Iterator[Advice]:
         twin = first_seen.setdefault(tuple(data.raw[row].tolist()), row)
         if data.y[twin] != data.y[row]:
             key = "advice.same_features" if data.unused_columns else "advice.same_point"
-            finding = message(key, rows=data.name_rows([twin, row]), columns=data.unused_columns)
+            finding = message(key, rows=data.name_rows([twin, row]), columns=unused_labels(data))
             yield Advice("contradiction", finding, (twin, row))
             return
 

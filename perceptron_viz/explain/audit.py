@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from perceptron_viz.arrays import Bools, Floats
+from perceptron_viz.data.shown import class_label
 from perceptron_viz.explain.logs.layouts import View
 from perceptron_viz.explain.logs.reading import Reading
 from perceptron_viz.explain.logs.search import explain
 from perceptron_viz.learn import rule
 from perceptron_viz.learn.arithmetic import with_bias_input
 from perceptron_viz.learn.history import History, ImportedHistory, as_history
+from perceptron_viz.words.language import LanguageLike, speaking
 from perceptron_viz.words.messages import Message, joined, message
 from perceptron_viz.words.text import vector
 
@@ -48,7 +50,8 @@ class Audit:
 
     @property
     def finding(self) -> Message:
-        first = message("audit.sentence", text=self.headline)
+        with speaking(self.headline.language):
+            first = message("audit.sentence", text=self.headline)
         return joined(first, self.evidence, self.explanation, self.assumed)
 
     @property
@@ -65,9 +68,13 @@ class Audit:
     __repr__ = __str__
 
 
-def audit(history: History) -> Audit:
+def audit(history: History, *, lang: LanguageLike = None) -> Audit:
     """Say whether the rule, a variant or a known bug explains every entry of an imported log."""
-    history = as_history(history)
+    with speaking(lang):
+        return _audit(as_history(history))
+
+
+def _audit(history: History) -> Audit:
     if not isinstance(history, ImportedHistory):
         return Audit("holds", message("audit.holds", updates=len(history)))
     read = Reading(**history.reading) if history.reading else _read_again(history)
@@ -135,7 +142,7 @@ def _assumed(history: History, read: Reading) -> Message:
     start: dict[str, Any] = {"w": vector(w.tolist()), "b": b}
     parts = [message(f"audit.read.kind.{read.kind}", count=read.entries)]
     parts += [
-        message(f"audit.read.layout.{each}", positive=history.data.class_names[1])
+        message(f"audit.read.layout.{each}", positive=class_label(history.data, 1))
         for each in read.layout
     ]
     if read.kind != "final" or len(history):

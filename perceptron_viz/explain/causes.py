@@ -74,6 +74,10 @@ def _about_b(key: str, found: Diagnosis) -> Message:
     return message(key, b=found.b, eta=found.history.settings.eta, line=line)
 
 
+def is_clear_lead(quick: int, slow: int) -> bool:
+    return slow >= max(_CLEAR_RATIO * quick, quick + _CLEAR_DIFFERENCE)
+
+
 def comparison(runs: Sequence[Diagnosis], names: Sequence[Message | str]) -> Message:
     """What the difference between the runs shows."""
     kinds = {allowed_word(run.history) for run in runs}
@@ -91,8 +95,7 @@ def comparison(runs: Sequence[Diagnosis], names: Sequence[Message | str]) -> Mes
     slow = max(runs, key=lambda run: (run.verdict != "converged", run.updates))
     if quick.verdict != "converged":
         return message("compare.unfinished", line=line)
-    is_clear = slow.updates >= max(_CLEAR_RATIO * quick.updates, quick.updates + _CLEAR_DIFFERENCE)
-    if not is_clear:
+    if not is_clear_lead(quick.updates, slow.updates):
         key = "compare.close" if slow.verdict == "converged" else "compare.unfinished"
         return message(key, line=line)
     return _lead(quick, slow, names[runs.index(quick)], names[runs.index(slow)])

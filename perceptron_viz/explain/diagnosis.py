@@ -11,11 +11,12 @@ from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.explain import report
 from perceptron_viz.explain.advice import Advice, Rescaling, advise, rescalings
 from perceptron_viz.explain.audit import Audit
-from perceptron_viz.explain.bound import margin_of
+from perceptron_viz.explain.bound import Margin, margin_of
 from perceptron_viz.explain.findings import Findings
 from perceptron_viz.explain.proofs import separates
 from perceptron_viz.explain.separability import Witness
 from perceptron_viz.learn.history import History, as_history
+from perceptron_viz.words.language import LanguageLike, speaking
 
 _KEYS = (
     "verdict", "samples", "features", "updates", "epochs", "stop_reason", "errors", "w", "b",
@@ -31,33 +32,39 @@ class Diagnosis(Findings):
 
     @cached_property
     def rescalings(self) -> list[Rescaling]:
-        return list(rescalings(self)) if self.is_the_rule else []
+        with speaking(self.language):
+            return list(rescalings(self)) if self.is_the_rule else []
 
     @cached_property
     def advice(self) -> list[Advice]:
         if self.breaks_rule or not (self.is_the_rule or self.separable is False):
             return []
-        return list(advise(self, self.rescalings))
+        with speaking(self.language):
+            return list(advise(self, self.rescalings))
 
     @property
     def headline(self) -> str:
-        return str(report.headline(self))
+        with speaking(self.language):
+            return str(report.headline(self))
 
     @property
     def reason(self) -> str:
-        return str(report.reason(self))
+        with speaking(self.language):
+            return str(report.reason(self))
 
     @property
     def summary(self) -> str:
         """What happened and what to do, in a few lines."""
-        return report.brief(self, self.advice)
+        with speaking(self.language):
+            return report.brief(self, self.advice)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and numbers, ready for JSON."""
         return {key: _plain(getattr(self, key)) for key in _KEYS}
 
     def __repr__(self) -> str:
-        return report.full(self, self.advice)
+        with speaking(self.language):
+            return report.full(self, self.advice)
 
 
 def _plain(value: Any) -> Any:
@@ -75,11 +82,16 @@ def _plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
-def diagnose(history: History, *, separator: tuple[ArrayLike, float] | None = None) -> Diagnosis:
+def diagnose(
+    history: History, *, separator: tuple[ArrayLike, float] | None = None, lang: LanguageLike = None
+) -> Diagnosis:
     """Say how a run ended and why. A `separator` (w, b) of your own gets its own bound."""
     history = as_history(history)
-    if separator is None:
-        return Diagnosis(history)
+    with speaking(lang):
+        return Diagnosis(history, None if separator is None else _margin(history, separator))
+
+
+def _margin(history: History, separator: tuple[ArrayLike, float]) -> Margin:
     data = history.data
     try:
         w, b = separator
@@ -97,4 +109,4 @@ def diagnose(history: History, *, separator: tuple[ArrayLike, float] | None = No
         raise PerceptronVizError(
             f"That line does not separate the data: {data.name_rows([worst])} is not on its side."
         )
-    return Diagnosis(history, margin_of(history, weights))
+    return margin_of(history, weights)

@@ -14,11 +14,13 @@ from perceptron_viz.explain.cycles import Cycle, find_cycle
 from perceptron_viz.explain.separability import Separability, Witness, decide
 from perceptron_viz.explain.trials import run_on
 from perceptron_viz.learn.history import History
+from perceptron_viz.words.language import current_language
 
 
 class Findings:
     def __init__(self, history: History, given: Margin | None = None) -> None:
         self.history, data, answer = history, history.data, history.answer
+        self.language = current_language()
         self.samples, self.features = data.X.shape
         self.updates, self.epochs = len(history), history.epochs
         self.stop_reason, self.radius = history.stop_reason, history.radius
@@ -119,7 +121,7 @@ class Findings:
 
     @cached_property
     def audit(self) -> Audit | None:
-        return audit(self.history) if self.history.is_imported else None
+        return audit(self.history, lang=self.language) if self.history.is_imported else None
 
     @property
     def breaks_rule(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.data.lifts import LIFTS, added_features
+from perceptron_viz.data.shown import feature_labels
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.explain.separability import decide
 from perceptron_viz.explain.trials import trial_of
@@ -38,9 +39,9 @@ def with_lifts(history: History) -> Message | None:
         except PerceptronVizError:  # there is one feature, or the products are too large
             continue
         separable = decide(lifted, bias=history.settings.bias).separable
-        added = lifted.feature_names[plain.features :]
+        added = tuple(feature_labels(lifted)[plain.features :])
         key = "advice.lift" if plain.features <= 2 else "advice.wide_lift"
-        lift = message(key, name=name, added=added, count=len(added))
+        lift = message(key, name=message(f"name.{name}"), added=added, count=len(added))
         if separable:
             said += _tried(history, lifted, lift)
             break

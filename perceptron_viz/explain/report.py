@@ -7,6 +7,7 @@ import numpy as np
 from perceptron_viz import limits
 from perceptron_viz.arrays import Floats
 from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.data.shown import class_label, title_label
 from perceptron_viz.explain.advice import Advice
 from perceptron_viz.explain.findings import Findings
 from perceptron_viz.explain.printing import faithful_texts, texts_with_errors
@@ -26,6 +27,10 @@ def headline(found: Findings) -> Message:
     if found.verdict == "converged" and not found.updates:
         return message("verdict.at_once")
     return message(f"verdict.{found.verdict}", updates=found.updates)
+
+
+def alt_text(found: Findings) -> Message:
+    return message("film.alt_ending", data=title_label(found.history.data), verdict=headline(found))
 
 
 def boundary_word(history: History) -> Message:
@@ -100,11 +105,13 @@ def test_result(found: Findings) -> Message | None:
 def brief(found: Findings, advice: Sequence[Advice]) -> str:
     """What happened, without the figures that need the margin."""
     data = found.history.data
-    negative, positive = data.class_names
+    negative, positive = class_label(data, -1), class_label(data, 1)
     size = {"rows": len(data), "features": data.features}
     verdict = {"headline": headline(found), "verdict": found.verdict, "reason": reason(found)}
     lines = [
-        message("report.data", title=data.title, positive=positive, negative=negative, **size),
+        message(
+            "report.data", title=title_label(data), positive=positive, negative=negative, **size
+        ),
         *([found.audit.finding] if found.audit else []),
         message("report.verdict", **verdict),
         *outcome(found),
@@ -159,8 +166,8 @@ def evidence(found: Findings) -> list[Message]:
                 point=vector(witness.point.tolist(), digits),
                 positive_rows=data.name_rows(witness.rows[is_positive]),
                 negative_rows=data.name_rows(witness.rows[~is_positive]),
-                negative=data.class_names[0],
-                positive=data.class_names[1],
+                negative=class_label(data, -1),
+                positive=class_label(data, 1),
             )
         )
     if cycle := found.cycle:

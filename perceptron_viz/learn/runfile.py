@@ -55,6 +55,7 @@ def save(history: Record, path: PathLike) -> None:
         "epochs": history.epochs,
         "stop_reason": history.stop_reason,
     }
+    header["names"] = {"builtin": data.is_builtin, "points": data.point_names}
     arrays = {key: getattr(data, key) for key in _DATA_ARRAYS}
     arrays |= {"rows": history.rows, "update_epochs": history.update_epochs}
     if history.is_imported:
@@ -142,6 +143,9 @@ def _dataset(header: dict[str, Any], arrays: dict[str, Any]) -> Dataset:
         described["left_out"] = {printable(why): tuple(map(int, ids)) for why, ids in reasons}
         described["unused_columns"] = tuple(map(printable, left_out["columns"]))
         described["incomplete_rows"] = int(left_out["incomplete"])
+    if names := header.get("names"):
+        described["is_builtin"] = bool(names["builtin"])
+        described["point_names"] = tuple(map(printable, names["points"]))
     if lift := header.get("lift"):
         scalings = tuple(map(printable, lift["scalings"]))
         described["lift"] = Lift(
@@ -156,6 +160,7 @@ def _dataset(header: dict[str, Any], arrays: dict[str, Any]) -> Dataset:
         data.y.shape == data.row_ids.shape,
         set(np.unique(data.y).tolist()) <= {-1, 1},
         len(data.class_names) == 2,
+        len(data.point_names) in (0, len(data)),
         data.row_word in ("row", "line"),
     )
     if data.lift:

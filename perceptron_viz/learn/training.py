@@ -1,6 +1,8 @@
 """Runs the rule epoch after epoch, and logs which row caused each update."""
 
 from array import array
+from collections.abc import Iterator
+from itertools import repeat
 
 import numpy as np
 
@@ -14,6 +16,13 @@ from perceptron_viz.learn.judge import Judge
 from perceptron_viz.learn.scan import scan_for
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.stopping import Watch
+
+
+def row_orders(settings: Settings, size: int) -> Iterator[Ints | None]:
+    """For each epoch: the order of its rows, or None if they come in turn."""
+    if not settings.shuffles:
+        return repeat(None)
+    return map(np.random.default_rng(settings.seed).permutation, repeat(size))
 
 
 class _Training:
@@ -31,11 +40,11 @@ class _Training:
         scan, size = scan_for(arithmetic, judge), len(arithmetic.y)
         w, X, y, eta, tie, margin = scan.w, scan.X, scan.y, arithmetic.eta, judge.tie, judge.margin
         shuffles, restarts = settings.shuffles, settings.restarts
-        keeps_places, random = shuffles and settings.averaged, np.random.default_rng(settings.seed)
+        keeps_places, orders = shuffles and settings.averaged, row_orders(settings, size)
 
         while True:
             epoch, updates_before = self.finished_epochs + 1, len(log)
-            order = random.permutation(size) if shuffles else None
+            order = next(orders)
             places = np.argsort(order) if keeps_places and order is not None else None
             for row in rule.epoch(w, X, y, scan.rows(order), eta, tie, margin):
                 if len(log) >= watch.next_check and (reason := watch.before_logging(log)):

@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from perceptron_viz.draw.box import Box
-from perceptron_viz.draw.fonts import shortened, text_width, wrapped
+from perceptron_viz.draw.fonts import shortened, text_width, words_in, wrapped
 from perceptron_viz.draw.marks import BODY, LARGE, SMALL, Text
+from perceptron_viz.draw.style import Style
 from perceptron_viz.draw.theme import Theme
 from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.panels.panel import words
@@ -17,10 +18,10 @@ _COUNTER = 60
 
 @lru_cache(maxsize=64)
 def paragraphs(
-    title: str, headline: str, sentence: str, detail: str, box: Box, theme: Theme, is_band: bool
+    title: str, headline: str, sentence: str, detail: str, box: Box, style: Style, is_band: bool
 ) -> tuple[Text, ...]:
     """As large as fits the box. In a band under the pictures, the headline is a plain line."""
-    size = float(BODY)
+    size, theme = float(BODY), style.theme
     while True:
         heading = (size + 2) if is_band else LARGE * size / BODY
         if not is_band and len(wrapped(headline, heading, box.width, True)) > 2:
@@ -52,9 +53,10 @@ def paragraphs(
 def _balanced(text: str, size: float, room: float, bold: bool) -> tuple[str, ...]:
     """As few lines as can be, and of like lengths."""
     lines = wrapped(text, size, room, bold)
+    widest = max((text_width(word.rstrip(), size, bold) for word in words_in(text)), default=0)
     for share in (0.9, 0.8, 0.7) if len(lines) > 1 else ():
         narrower = wrapped(text, size, share * room, bold)
-        lines = narrower if len(narrower) == len(lines) and " ".join(narrower) == text else lines
+        lines = narrower if len(narrower) == len(lines) and widest <= share * room else lines
     return lines
 
 

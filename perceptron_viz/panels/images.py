@@ -8,9 +8,9 @@ import numpy as np
 from perceptron_viz.arrays import Floats, spread_sample
 from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.draw.box import Box
+from perceptron_viz.draw.colours import packed, rgb
 from perceptron_viz.draw.fonts import shortened
 from perceptron_viz.draw.marks import BODY, SMALL, Image, Line, Mark, Text, faded
-from perceptron_viz.draw.theme import packed, rgb
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.panels.panel import Panel, Setting, words
 from perceptron_viz.story.moments import Moment, Pose

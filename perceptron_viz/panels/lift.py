@@ -11,11 +11,11 @@ import numpy as np
 from perceptron_viz.arrays import Floats, Ints, spread_sample
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.camera import FROM_ABOVE, Camera, between
+from perceptron_viz.draw.colours import mixed
 from perceptron_viz.draw.fonts import shortened
 from perceptron_viz.draw.labels import following, in_turn
 from perceptron_viz.draw.marks import BODY, SMALL, Arrow, Dots, Line, Mark, Region, Text, faded
 from perceptron_viz.draw.outlines import clipped, outline_of
-from perceptron_viz.draw.theme import mixed
 from perceptron_viz.draw.views import plane_for
 from perceptron_viz.draw.window import Window
 from perceptron_viz.panels.panel import Setting, words

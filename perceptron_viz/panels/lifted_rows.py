@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from perceptron_viz.data.shown import feature_labels
 from perceptron_viz.draw.fonts import fitting_size, shortened
 from perceptron_viz.draw.marks import BODY, SMALL, Mark, Text, faded
 from perceptron_viz.panels.panel import Panel, words
@@ -14,7 +15,7 @@ class LiftedRowsPanel(Panel):
     def marks(self, moment: Moment) -> list[Mark]:
         data, box, rows = self.data, self.box, np.arange(len(self.data))
         scores = self.history.scores(self.history.answer.state[None], rows)
-        names = [*data.feature_names[:2], *added_terms(data), words("label.score")]
+        names = [*feature_labels(data)[:2], *added_terms(data), words("label.score")]
         seen = [1, 1, max(moment.rise, moment.shown), max(moment.cut, moment.shown)]
         pitch, room = min(46, box.height / (len(data) + 1)), box.width / 4 - 10
         marks: list[Mark] = []

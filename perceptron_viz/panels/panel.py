@@ -14,6 +14,7 @@ from perceptron_viz.draw.views import View
 from perceptron_viz.draw.window import Window
 from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.story.moments import Moment
+from perceptron_viz.words.language import Language, current_language
 from perceptron_viz.words.messages import message, say
 
 
@@ -67,6 +68,10 @@ class Panel(ABC):
         return axes
 
 
-@lru_cache(maxsize=256, typed=True)
 def words(key: str, /, **values: Any) -> str:
+    return _words(current_language(), key, **values)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _words(_spoken: Language, key: str, /, **values: Any) -> str:
     return say(message(key, **values), typeset=True)

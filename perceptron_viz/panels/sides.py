@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_viz.arrays import Floats, any_in_row
+from perceptron_viz.draw.colours import mixed, packed
 from perceptron_viz.draw.exposure import expose
 from perceptron_viz.draw.marks import Image, Line, Mark, Region, faded
 from perceptron_viz.draw.outlines import outline_of
-from perceptron_viz.draw.theme import Theme, mixed, packed
+from perceptron_viz.draw.theme import Theme
 from perceptron_viz.draw.views import Plane
 from perceptron_viz.draw.window import Window
 from perceptron_viz.story.moments import Pose

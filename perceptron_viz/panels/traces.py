@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_viz.arrays import Numbers, spread_sample
+from perceptron_viz.data.shown import feature_labels
 from perceptron_viz.draw.fonts import shortened
 from perceptron_viz.draw.marks import SMALL, Dots, Group, Mark, Text
 from perceptron_viz.explain.bound import envelopes
@@ -51,7 +52,7 @@ class NormPanel(ChartPanel):
         largest = np.argsort(-np.abs(history.state()[0]), kind="stable")[:_MOST_WEIGHTS]
         colours = (theme.positive, theme.negative, theme.culprit)
         for rank, index in enumerate(sorted(largest) if each else []):
-            name = words("label.weight_of", feature=history.data.feature_names[index])
+            name = words("label.weight_of", feature=feature_labels(history.data)[index])
             looks[str(index)] = colours[rank % 3], name
         steps = first + spread_sample(
             last - first + 1, min(6000, 2_000_000 // setting.run.features)

@@ -9,12 +9,13 @@ from itertools import pairwise
 import numpy as np
 
 from perceptron_viz.arrays import Floats, any_in_row, spread_sample
+from perceptron_viz.data.shown import feature_labels
 from perceptron_viz.draw.box import Box
+from perceptron_viz.draw.colours import mixed
 from perceptron_viz.draw.fonts import shortened
 from perceptron_viz.draw.labels import following, in_turn
 from perceptron_viz.draw.marks import SMALL, Arrow, Dots, Group, Line, Mark, Region, Text, faded
 from perceptron_viz.draw.outlines import clipped
-from perceptron_viz.draw.theme import mixed
 from perceptron_viz.draw.window import Window, present, split, window_around
 from perceptron_viz.panels.panel import Panel, Setting, words
 from perceptron_viz.story.moments import Moment, Pose
@@ -34,7 +35,7 @@ class WeightSpacePanel(Panel):
         varied = np.argsort(-np.ptp(weights[:, :-1], axis=0), kind="stable")[:2]
         self._shown = np.append(np.sort(varied), self.data.features)[:2]  # b, if one is missing
         self._walk, self._rows = weights[:, self._shown], spread_sample(len(self.data), _MOST_LINES)
-        names = [words("label.weight_of", feature=name) for name in self.data.feature_names]
+        names = [words("label.weight_of", feature=name) for name in feature_labels(self.data)]
         labels = tuple([*names, words("label.bias")][index] for index in self._shown)
         key = "plot.weight_margin" if self.history.settings.update_margin else "plot.weight_space"
         heading = words(key if len(self.data) <= _FEW_ROWS else "plot.weight_lines")

@@ -22,7 +22,7 @@ from perceptron_viz.render.stills import Cell
 from perceptron_viz.story import captions
 from perceptron_viz.story.moments import Moment
 from perceptron_viz.story.names import point_name
-from perceptron_viz.story.single import MOST_RING_STATES
+from perceptron_viz.story.single import MOST_RING_STATES, close_up_of
 
 
 def alone(make: Callable[[Setting], Panel], setting: Setting, moment: Moment | None = None) -> Cell:
@@ -39,6 +39,11 @@ def _part(setting: Setting, box: Box, heading: str | None = None) -> Setting:
 def _halves(box: Box, share: float = 1) -> list[Box]:
     is_wide = box.width > 1.25 * box.height
     return box.columns(share, 1, gap=30) if is_wide else box.rows(share, 1, gap=10)
+
+
+def points(setting: Setting) -> list[Cell]:
+    moment = Moment(0, shown=0, zoom=close_up_of(setting.run.history.data))
+    return [alone(rows_panel, replace(setting, heading=""), moment)]
 
 
 def boundary(setting: Setting, moment: Moment) -> list[Cell]:

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from perceptron_viz.arrays import Pixels
 from perceptron_viz.draw.box import Box
-from perceptron_viz.draw.marks import Mark, Text, faded
-from perceptron_viz.draw.theme import Theme
+from perceptron_viz.draw.marks import Layer, Mark, Text, faded
+from perceptron_viz.draw.style import Style
 from perceptron_viz.draw.views import View
 from perceptron_viz.panels.caption import counter, paragraphs
 from perceptron_viz.panels.catalogue import PANELS
 from perceptron_viz.panels.images import image_side
 from perceptron_viz.panels.panel import Panel, Setting, words
-from perceptron_viz.render.layout import Page, Places, film_places
+from perceptron_viz.render.layout import Page, Places, film_places, wordless_places
 from perceptron_viz.render.pixels import Painter
 from perceptron_viz.story.moments import Moment
 from perceptron_viz.story.moves import Frame
@@ -20,7 +20,6 @@ from perceptron_viz.story.storyboard import Storyboard
 
 _FULL_BLEED = ("boundary", "pixels", "distance", "lift")
 _WORDS_HEIGHT, _WORDS_BESIDE_A_RING = 390, 270
-Layer = tuple[Box, list[Mark]]  # boxes of one frame never overlap
 
 
 class Film:
@@ -28,13 +27,15 @@ class Film:
         self,
         board: Storyboard,
         size: tuple[int, int],
-        theme: Theme,
+        style: Style,
         title: str,
         view: View,
         panels: Sequence[str] | None,
     ) -> None:
         """The first of `panels` is the main picture. Without any, the storyboard chooses."""
-        self.board, self.theme, self._title, self._view = board, theme, title, view
+        self.board, self.style, self._title, self._view = board, style, title, view
+        self.theme = style.theme
+        self._is_wordless = not any(any(frame.caption.texts) for frame in board.frames)
         self._is_race = len(board.runs) > 1
         is_images = not self._is_race and view is None and image_side(board.runs[0].history.data)
         usual = ["pixels", "distance"] if is_images else ["boundary"] if self._is_race else None
@@ -47,6 +48,10 @@ class Film:
         self._panels: dict[tuple[int, str, Box], Panel] = {}
 
     def layers(self, index: int) -> list[Layer]:
+        with self.style.applied():
+            return self._layers(index)
+
+    def _layers(self, index: int) -> list[Layer]:
         frame, board = self.board.frames[index], self.board
         main, *others = self._names or [self._main, frame.companion]
         places = self._places(tuple(others))
@@ -74,17 +79,22 @@ class Film:
         if companions not in self._known_places:
             shape = self.page.box, len(self.board.runs), len(companions), bool(self._title)
             most = _WORDS_BESIDE_A_RING if companions == ("cycle",) else _WORDS_HEIGHT
+            if self._is_wordless and (self._is_race or not companions):
+                self._known_places[companions] = wordless_places(*shape)
+                return self._known_places[companions]
             room = film_places(*shape, most).words
             frames = [f for f in self.board.frames if self._names or (f.companion,) == companions]
             one_each = {id(frame.caption): frame for frame in frames}.values()
-            bottom = max(self._lines(frame, room, False)[-1].box.bottom for frame in one_each)
+            lines = [line for frame in one_each for line in self._lines(frame, room, False)]
+            bottom = max((line.box.bottom for line in lines), default=room.top + 20)
             self._known_places[companions] = film_places(*shape, min(most, bottom - room.top + 1))
         return self._known_places[companions]
 
     def _lines(self, frame: Frame, box: Box, is_band: bool) -> tuple[Text, ...]:
         headline, sentence, detail = frame.caption.texts
-        headline = headline or words("film.update", step=frame.update)
-        return paragraphs(self._title, headline, sentence, detail, box, self.theme, is_band)
+        if frame.caption.headline is None and not self._is_race:
+            headline = words("film.update", step=frame.update)
+        return paragraphs(self._title, headline, sentence, detail, box, self.style, is_band)
 
     def _words(self, frame: Frame, box: Box, is_band: bool) -> list[Mark]:
         lines = self._lines(frame, box, is_band)

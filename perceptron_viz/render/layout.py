@@ -45,7 +45,7 @@ def film_places(
 ) -> Places:
     """`words_height` is for a column that the words share with a single companion."""
     if runs > 1:
-        return _race(page, runs, companions, is_titled)
+        return _race(*_above_a_band(page, 120 + 28 * is_titled), runs, companions)
     shape = page.width / page.height
     if companions > 1:
         rest, words = _above_a_band(page, 170)
@@ -68,14 +68,23 @@ def film_places(
     return Places([picture], words, [[side]], [])
 
 
+def wordless_places(page: Box, runs: int, companions: int, is_titled: bool) -> Places:
+    """With no captions, a thin band holds the title and a single run's count of updates."""
+    height = 20 + 30 * is_titled + 36 * (runs == 1)
+    rest, band = page.rows(page.height - height, height, gap=0)
+    words = Box(_MARGIN, band.top + 8, band.width - 2 * _MARGIN, height - 10)
+    return (
+        _race(rest, words, runs, companions) if runs > 1 else Places([rest], words, [[]], [], True)
+    )
+
+
 def _above_a_band(page: Box, height: float) -> tuple[Box, Box]:
     height += 40 if page.width < 1100 else 0
     rest, band = page.rows(page.height - height, height, gap=0)
     return rest, band.inset(_MARGIN, 8, _MARGIN, 6)
 
 
-def _race(page: Box, runs: int, companions: int, is_titled: bool) -> Places:
-    rest, words = _above_a_band(page, 120 + 28 * is_titled)
+def _race(rest: Box, words: Box, runs: int, companions: int) -> Places:
     pictures, counters, sides = [], [], []
     for cell in rest.grid(runs, gap=14, shape=1.0):
         counters.append(Box(cell.left + 20, cell.top + 2, cell.width - 30, COUNTER_HEIGHT - 4))

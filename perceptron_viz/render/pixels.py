@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from perceptron_viz.arrays import Floats, Pixels
 from perceptron_viz.draw.box import Box
-from perceptron_viz.draw.fonts import text_width
+from perceptron_viz.draw.colours import packed, rgb
+from perceptron_viz.draw.fonts import piece_width
 from perceptron_viz.draw.marks import (
     BASELINE,
     DASHES,
@@ -28,7 +29,6 @@ from perceptron_viz.draw.marks import (
     Text,
     faded,
 )
-from perceptron_viz.draw.theme import packed, rgb
 from perceptron_viz.formats.stream import as_rgba
 from perceptron_viz.render.layout import Page
 from perceptron_viz.render.shapes import outline
@@ -36,7 +36,7 @@ from perceptron_viz.render.sprites import Overlay, lettering
 
 _CLEAR = np.uint32(0)
 _TWICE = np.uint64(0x1_0000_0001)  # times a pixel, two of it side by side
-_ENDS_IN_A_COUNT = re.compile(r"(.*?)([\d,.]*\d)")
+_HAS_A_COUNT = re.compile(r"(\D*)(\d[\d,.]*)(\D{0,4})")
 
 
 class Painter:
@@ -132,20 +132,21 @@ class Painter:
         return self._path
 
     def _text(self, mark: Text) -> None:
-        x, y, pieces = mark.box.left, mark.y + BASELINE * mark.size, [mark.text]
+        x, y = mark.box.left, mark.y + BASELINE * mark.size
+        pieces, scale = mark.typeface.pieces(mark.text, mark.bold), self._page.scale
         if mark.upright:
             x, y = mark.x + BASELINE * mark.size, mark.box.bottom
-        elif mark.bold and not mark.halo and (count := _ENDS_IN_A_COUNT.fullmatch(mark.text)):
-            pieces = [
-                count[1],
-                *count[2],
-            ]  # a counter is new in every frame, but its digits are not
-        scale = self._page.scale
-        for piece in filter(None, pieces):
-            look = mark.size * scale, mark.bold, mark.colour, mark.halo, mark.upright
-            left, top, rows = lettering(piece, *look)
+        elif mark.bold and not mark.halo and pieces:
+            # A counter is new in every frame, but its digits are not.
+            face, last = pieces[-1]
+            if count := _HAS_A_COUNT.fullmatch(last) if face else None:
+                pieces[-1:] = [(face, part) for part in (count[1], *count[2], count[3]) if part]
+        for face, piece in pieces:
+            look = mark.size * scale, mark.colour, mark.halo, mark.upright
+            left, top, rows = lettering(face, piece, *look)
             self._stamp(round(x * scale) + left, round(y * scale) + top, rows, mark.opacity)
-            x += text_width(piece, mark.size, mark.bold)
+            advance = mark.size * piece_width(face, piece)
+            x, y = (x, y - advance) if mark.upright else (x + advance, y)
 
     def _stamp(self, left: int, top: int, upside_down: NDArray[np.uint8], opacity: float) -> None:
         if opacity < 1:

@@ -6,11 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
+from PIL.ImageFont import FreeTypeFont
 
 from perceptron_viz.arrays import Ints, Pixels
-from perceptron_viz.draw.fonts import font_for, sized_font
-from perceptron_viz.draw.theme import rgb
+from perceptron_viz.draw import formulas
+from perceptron_viz.draw.colours import rgb
+from perceptron_viz.draw.faces import Face, sized
 
 _HALO = 0.11  # of the text's size
 _RED_AND_BLUE, _GREEN = np.uint32(0xFF00FF), np.uint32(0x00FF00)
@@ -49,19 +51,38 @@ def _scaled(pixels: Pixels, share: Pixels) -> Pixels:
     return np.asarray(red_and_blue | (pixels & _GREEN) * share >> 8 & _GREEN)
 
 
+Sprite = tuple[int, int, NDArray[np.uint8]]
+
+
 @lru_cache(maxsize=400)
 def lettering(
-    text: str, size: float, bold: bool, colour: str, halo: str | None, upright: bool
-) -> tuple[int, int, NDArray[np.uint8]]:
+    face: Face | None, text: str, size: float, colour: str, halo: str | None, upright: bool
+) -> Sprite:
     """The top left corner from the baseline's start, and RGBA rows from the bottom up."""
-    path, shown = font_for(text, bold)
-    font, stroke = sized_font(path, max(size, 1)), math.ceil(_HALO * size) if halo else 0
-    left, top, right, bottom = map(int, font.getbbox(shown, anchor="ls", stroke_width=stroke))
+    size, stroke = max(size, 1), math.ceil(_HALO * size) if halo else 0
+    if face:
+        left, top, pixels = _letters(sized(face, size), text, colour, halo, stroke)
+    else:
+        left, top, pixels = _formula(text, size, colour, halo, stroke)
+    if upright:
+        left, top, pixels = top, -left - pixels.shape[1], np.rot90(pixels)
+    return left, top, pixels[::-1].copy()
+
+
+def _letters(font: FreeTypeFont, text: str, colour: str, halo: str | None, stroke: int) -> Sprite:
+    left, top, right, bottom = map(int, font.getbbox(text, anchor="ls", stroke_width=stroke))
     clear = (*rgb(halo or colour), 0)
     picture = Image.new("RGBA", (max(1, right - left), max(1, bottom - top)), clear)
     pen = ImageDraw.Draw(picture)
-    pen.text((-left, -top), shown, colour, font, anchor="ls", stroke_width=stroke, stroke_fill=halo)
-    pixels = np.asarray(picture)
-    if upright:
-        left, top, pixels = top, -right, np.rot90(pixels)
-    return left, top, pixels[::-1].copy()
+    pen.text((-left, -top), text, colour, font, anchor="ls", stroke_width=stroke, stroke_fill=halo)
+    return left, top, np.asarray(picture)
+
+
+def _formula(text: str, size: float, colour: str, halo: str | None, stroke: int) -> Sprite:
+    cover, above = formulas.ink(text, size)
+    mask = Image.fromarray(np.pad(cover, stroke))
+    picture = Image.new("RGBA", mask.size, (*rgb(halo or colour), 0))
+    if halo:
+        picture.paste(halo, mask=mask.filter(ImageFilter.MaxFilter(2 * stroke + 1)))
+    picture.paste(colour, mask=mask)
+    return -stroke, -stroke - above, np.asarray(picture)

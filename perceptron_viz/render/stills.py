@@ -18,7 +18,7 @@ from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.panels.chart import ChartPanel
 from perceptron_viz.panels.panel import Panel, Setting, words
 from perceptron_viz.render.layout import Page
-from perceptron_viz.render.vector import add_marks, default_rc, literal, set_up
+from perceptron_viz.render.vector import add_marks, default_rc, fractions, literal, set_up
 from perceptron_viz.story.moments import at_answer
 from perceptron_viz.story.race import on_one_scale
 
@@ -50,18 +50,9 @@ class Cell:
 Arrange = Callable[[Setting], list[Cell]]  # lays out one run in the setting's box
 
 
-def _setting(runs: Sequence[Diagnosis], run: Diagnosis, theme: Theme, box: Box) -> Setting:
+def still_setting(runs: Sequence[Diagnosis], run: Diagnosis, theme: Theme, box: Box) -> Setting:
     moments = [at_answer(run.history)]
     return Setting(run, theme, box, moments, medium="figure", peers=on_one_scale(runs))
-
-
-def _fractions(box: Box, page: Box) -> tuple[float, float, float, float]:
-    return (
-        box.left / page.width,
-        1 - box.bottom / page.height,
-        box.width / page.width,
-        box.height / page.height,
-    )
 
 
 def on_new_figure(
@@ -78,19 +69,19 @@ def on_new_figure(
         figure = Figure([(side + 1e-9) / dpi for side in page.size], dpi, facecolor=theme.paper)  # type: ignore[arg-type]
         FigureCanvasAgg(figure)
 
-        def head(text: str, box: Box, size: float) -> Box:
+        def head(role: str, text: str, box: Box, size: float) -> Box:
             left, top = box.left / page.box.width, 1 - (box.top + size) / page.box.height
             look = literal(shortened(text, size, box.width, True), size, theme.ink, bold=True)
-            figure.text(left, top, "").set(**look)
+            figure.text(left, top, "", gid=role).set(**look)
             return box.inset(top=size + 16)
 
         room = page.box.inset(22, 14, 22, 10)
-        room = head(title, room, _TITLE) if title else room
+        room = head("title", title, room, _TITLE) if title else room
         axes = []
         for run, name, box in zip(runs, names, room.grid(len(runs), 30, 0.9), strict=True):
-            inner = head(name, box, _NAME) if len(runs) > 1 else box
-            for cell in arrange(_setting(runs, run, theme, inner)):
-                axes.append(cell.show(figure.add_axes(_fractions(cell.window.box, page.box)), 1))
+            inner = head("run", name, box, _NAME) if len(runs) > 1 else box
+            for cell in arrange(still_setting(runs, run, theme, inner)):
+                axes.append(cell.show(figure.add_axes(fractions(cell.window.box, page.box)), 1))
     return figure, axes
 
 
@@ -111,7 +102,7 @@ def on_axes(
         page = Box(0, 0, *(np.array(host.bbox.size) * 72 / host.figure.dpi / unit).tolist())
         own = range(len(runs)) if len(hosts) == 1 else [index]
         for run, box in zip(own, page.grid(len(own), 30, 0.9), strict=True):
-            setting = _setting(runs, runs[run], theme, box)
+            setting = still_setting(runs, runs[run], theme, box)
             cells = arrange(replace(setting, medium="axes") if len(own) == 1 else setting)
             name = names[run] if len(runs) > 1 else ""
             if len(own) == len(cells) == 1 and cells[0].window.box == page:
@@ -121,6 +112,6 @@ def on_axes(
                 continue
             host.set_axis_off()
             for place, cell in enumerate(cells):
-                inset = host.inset_axes(_fractions(cell.window.box, page))
+                inset = host.inset_axes(fractions(cell.window.box, page))
                 axes.append(cell.show(inset, unit, "" if place else name))
     return hosts[0].figure.figure, axes  # a subfigure's own figure is the whole one

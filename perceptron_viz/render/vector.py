@@ -8,14 +8,16 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontPath, FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
 from perceptron_viz.draw import axes as drawn
-from perceptron_viz.draw.fonts import fitting_size, font_for, shortened
+from perceptron_viz.draw.box import Box
+from perceptron_viz.draw.faces import face_for
+from perceptron_viz.draw.fonts import Typeface, current_typeface, fitting_size, shortened
 from perceptron_viz.draw.marks import (
     BASELINE,
     DASHES,
@@ -38,23 +40,39 @@ _DRAWING = threading.RLock()  # two threads would each restore the other's setti
 
 
 @contextmanager
-def default_rc() -> Iterator[None]:
+def default_rc(font_files: Iterable[object] = ()) -> Iterator[None]:
     """Matplotlib's own defaults for a while, so that a user's style cannot change our files."""
     kept = ("backend", "interactive", "savefig.directory", "toolbar")
     defaults = {key: mpl.rcParamsDefault[key] for key in mpl.rcParamsDefault if key not in kept}
     # Unhinted text is exactly as wide as `fonts` measures it, at every size.
     ours = {"text.hinting": "no_hinting", "svg.hashsalt": "perceptron-viz", "pdf.fonttype": 42}
+    # Viewers complain of any but a TrueType font as Type 42, and it takes seconds to embed.
+    if any(file and not str(file).lower().endswith(".ttf") for file in font_files):
+        ours["pdf.fonttype"] = 3
     with _DRAWING:
         changed: Any = {key: value for key, value in defaults.items() if mpl.rcParams[key] != value}
         with mpl.rc_context(changed | ours):
             yield
 
 
-def literal(text: str, size: float, colour: str, bold: bool = False) -> dict[str, Any]:
-    """Properties for a matplotlib Text that shows `text` as typed, never as mathtext."""
-    path, shown = font_for(text, bold)
-    font = FontProperties(fname=path, size=size)
-    return {"text": shown, "font": font, "color": colour, "parse_math": False, "usetex": False}
+def literal(
+    text: str, size: float, colour: str, bold: bool = False, typeface: Typeface | None = None
+) -> dict[str, Any]:
+    """Properties for a matplotlib Text that shows `text` as typed, unless it may hold math."""
+    typeface = typeface or current_typeface()
+    face, shown = face_for(text, bold, typeface.fonts)
+    font = FontProperties(fname=FontPath(face.path, face.index), size=size)
+    look = {"text": shown, "font": font, "color": colour, "usetex": False}
+    return look | {"parse_math": typeface.has_math}
+
+
+def fractions(box: Box, page: Box) -> tuple[float, float, float, float]:
+    return (
+        box.left / page.width,
+        1 - box.bottom / page.height,
+        box.width / page.width,
+        box.height / page.height,
+    )
 
 
 def set_up(ax: Axes, window: Window, axes: drawn.Axes | None, theme: Theme, unit: float) -> None:
@@ -101,7 +119,9 @@ def add_marks(ax: Axes, window: Window, marks: Iterable[Mark], unit: float) -> N
             case Text():
                 x, y = window.to_data(np.array([mark.x, mark.y + BASELINE * mark.size]))
                 text = ax.text(x, y, "", ha=mark.align, va="baseline", **common)
-                text.set(**literal(mark.text, mark.size * unit, mark.colour, mark.bold))
+                text.set(
+                    **literal(mark.text, mark.size * unit, mark.colour, mark.bold, mark.typeface)
+                )
                 if mark.halo:
                     text.set_path_effects(
                         [withStroke(linewidth=mark.size * unit / 5, foreground=mark.halo)]

@@ -13,17 +13,18 @@ from perceptron_viz.explain.separability import decide
 from perceptron_viz.learn.history import History
 from perceptron_viz.story import sums
 from perceptron_viz.story.names import added_terms, class_name, point_name, short
-from perceptron_viz.words.messages import Message, joined, message, say
+from perceptron_viz.words.messages import Message, Phrase, joined, message, say
 
 _LONGEST_WEIGHTS = 44  # characters
 
 
 @dataclass(frozen=True)
 class Caption:
-    headline: Message | None  # None: the running count of updates
-    sentence: Message
+    headline: Phrase | None  # None: the running count of updates
+    sentence: Phrase
     detail: Message | None = None  # weights, under the sentence
     arithmetic: Message | None = None  # written out in a panel
+    part: str | int = "ending"  # of the film, or the update: what a teacher's own words replace
 
     @cached_property
     def texts(self) -> list[str]:
@@ -37,7 +38,8 @@ class Caption:
         return " | ".join(say(part, typeset=True) for part in parts if part).replace("\u00a0", " ")
 
 
-def _terms(history: History) -> dict[str, object]:
+def terms(history: History) -> dict[str, object]:
+    """The values that any sentence about this run may use."""
     data = history.data
     return {
         "positive": class_name(data, 1),
@@ -52,13 +54,15 @@ def _terms(history: History) -> dict[str, object]:
 
 def _about_weights(key: str, history: History, **values: object) -> Message:
     """A sentence that mentions b has a second form, for a run with no bias."""
-    return message(key if history.settings.bias else f"no_bias.{key}", **_terms(history), **values)
+    return message(key if history.settings.bias else f"no_bias.{key}", **terms(history), **values)
 
 
 def question(history: History) -> Caption:
-    terms = _terms(history)
-    asked = terms | {"allowed": terms["line"]} if history.data.lift else terms
-    return Caption(message("film.question", **asked), message("film.how_many", **terms))
+    about = terms(history)
+    asked = about | {"allowed": about["line"]} if history.data.lift else about
+    return Caption(
+        message("film.question", **asked), message("film.how_many", **about), part="opening"
+    )
 
 
 def rule(history: History, step: int) -> Caption:
@@ -71,9 +75,9 @@ def rule(history: History, step: int) -> Caption:
     if history.data.lift:
         lift = message("film.lifted", added=tuple(map(short, added_terms(history.data))))
     if history.settings.update_margin:
-        margin = message("film.margin", **_terms(history))
+        margin = message("film.margin", **terms(history))
     sentence = joined(lift, _about_weights("film.score", history), margin, start)
-    return Caption(message("film.rule"), sentence)
+    return Caption(message("film.rule"), sentence, part="rule")
 
 
 def update(history: History, step: int, *, has_sum: bool = True) -> Caption:
@@ -83,9 +87,10 @@ def update(history: History, step: int, *, has_sum: bool = True) -> Caption:
         written = sums.as_message(sums.update_sum(history, step))
         return Caption(
             message("film.step", step=step),
-            message("film.no_row", **_terms(history)),
+            message("film.no_row", **terms(history)),
             None,
             written,
+            step,
         )
     y, (w, b) = int(data.y[row]), history.state(step - 1)
     score = history.scores(history.states([step - 1]), np.array([row]))[0]
@@ -98,47 +103,53 @@ def update(history: History, step: int, *, has_sum: bool = True) -> Caption:
     else:
         why = "wrong_side" if score else "on_the_line"
     names = {"own": class_name(data, y), "other": class_name(data, -y), "score": score}
-    mistake = message(f"mistake.{why}", point=point_name(data, row), **names, **_terms(history))
+    mistake = message(f"mistake.{why}", point=point_name(data, row), **names, **terms(history))
     if sums.follows_rule(history, step):
         key = "film.add" if y > 0 else "film.subtract"
         action = _about_weights(key if history.settings.eta == 1 else f"{key}_scaled", history)
     else:
         action = message("film.logged")
     arithmetic = sums.as_message(sums.update_sum(history, step)) if has_sum else None
-    return Caption(message("film.update", step=step), joined(mistake, action), None, arithmetic)
+    return Caption(
+        message("film.update", step=step), joined(mistake, action), None, arithmetic, step
+    )
 
 
 def fast_forward(found: Diagnosis) -> list[Caption]:
     """One caption or two, for equal parts of the fast-forward."""
-    terms = _terms(found.history)
+    about = terms(found.history)
     if causes.waits_for_b(found):
         length = causes.usual_length(found.history.data)
         swing = float(f"{length:.2g}")
-        sentences = [message("fast.swings", swing=swing, **terms), message("fast.creeps", **terms)]
+        sentences = [message("fast.swings", swing=swing, **about), message("fast.creeps", **about)]
     elif found.separable is False:
-        sentences = [message("fast.restless", **terms)]
+        sentences = [message("fast.restless", **about)]
     else:
-        sentences = [message("fast.narrows", **terms)]
+        sentences = [message("fast.narrows", **about)]
     if len(sentences) == 1 and found.answer != "last":
-        sentences.append(message(f"fast.{found.answer}", **terms))
-    return [Caption(None, sentence) for sentence in sentences]
+        sentences.append(message(f"fast.{found.answer}", **about))
+    return [Caption(None, sentence, part="fast") for sentence in sentences]
 
 
 def last_state(found: Diagnosis, step: int) -> Caption:
     errors = int(found.history.errors_at([step])[0])
     key = "film.stops" if errors or found.history.settings.update_margin else "film.settles"
-    return Caption(None, message(key, errors=errors, **_terms(found.history)))
+    return Caption(None, message(key, errors=errors, **terms(found.history)), part="fast")
 
 
 def another_lap(history: History, period: int) -> Caption:
-    return Caption(message("cycle.again"), _about_weights("cycle.same_way", history, period=period))
+    return Caption(
+        message("cycle.again"),
+        _about_weights("cycle.same_way", history, period=period),
+        part="again",
+    )
 
 
 def cancelling(found: Diagnosis) -> Caption:
     assert found.cycle
     arithmetic = sums.as_message(sums.lap_sum(found.history, found.cycle.steps))
     sentence = message("cycle.cancel", count=found.cycle.period)
-    return Caption(message("cycle.nothing_gained"), sentence, None, arithmetic)
+    return Caption(message("cycle.nothing_gained"), sentence, None, arithmetic, "lap")
 
 
 def answer(found: Diagnosis, step: int | None = None) -> Caption:
@@ -146,13 +157,13 @@ def answer(found: Diagnosis, step: int | None = None) -> Caption:
     history = found.history
     if step is not None:
         errors, verdict = int(history.errors_at([step])[0]), report.headline(found)
-        sentence = message("answer.later", errors=errors, verdict=verdict, **_terms(history))
+        sentence = message("answer.later", errors=errors, verdict=verdict, **terms(history))
         return Caption(message("answer.after", step=step), sentence, weights(history, step))
     caption = _chosen_answer(found) if ends_elsewhere(history) else _verdict(found)
     if found.test_errors is None:
         return caption
     tested = message("answer.tested", errors=found.test_errors, rows=found.test_samples)
-    return replace(caption, sentence=joined(caption.sentence, tested))
+    return replace(caption, sentence=message("then", first=caption.sentence, second=tested))
 
 
 def ends_elsewhere(history: History) -> bool:
@@ -162,20 +173,20 @@ def ends_elsewhere(history: History) -> bool:
 
 
 def _chosen_answer(found: Diagnosis) -> Caption:
-    history, terms = found.history, _terms(found.history)
+    history, about = found.history, terms(found.history)
     headline = message(f"answer.{found.answer}", errors=found.errors)
     if found.pocket_update is None:
         last = int(history.errors_at([len(history)])[0])
-        sentence = message("answer.mean", errors=last, **terms)
+        sentence = message("answer.mean", errors=last, **about)
     else:
-        kept = message("answer.kept", step=found.pocket_update, total=found.updates, **terms)
-        why = message("answer.no_better", **terms) if found.witness else report.reason(found)
+        kept = message("answer.kept", step=found.pocket_update, total=found.updates, **about)
+        why = message("answer.no_better", **about) if found.witness else report.reason(found)
         sentence = joined(kept, why if found.errors else None)
     return Caption(headline, sentence, weights(history))
 
 
 def _verdict(found: Diagnosis) -> Caption:
-    history, terms = found.history, _terms(found.history)
+    history, about = found.history, terms(found.history)
     if found.audit and found.breaks_rule:
         bug = message(f"audit.cause.{found.audit.cause}", eta=history.settings.eta)
         return Caption(found.audit.headline, message("answer.faulty", cause=bug))
@@ -191,17 +202,17 @@ def _verdict(found: Diagnosis) -> Caption:
     if cause and shown:
         shown = message("answer.no_errors", weights=shown)
     done = message(
-        "answer.cleared" if history.settings.update_margin else "answer.all_right", **terms
+        "answer.cleared" if history.settings.update_margin else "answer.all_right", **about
     )
     return Caption(report.headline(found), cause or done, shown)
 
 
 def _why_never(found: Diagnosis) -> Message:
-    history, terms = found.history, _terms(found.history)
+    history, about = found.history, terms(found.history)
     if history.settings.bias:
-        return message("answer.crossing" if found.features <= 2 else "answer.overlap", **terms)
+        return message("answer.crossing" if found.features <= 2 else "answer.overlap", **about)
     is_cured = any(advice.kind == "needs_bias" for advice in found.advice)
-    return joined(message("answer.no_w", **terms), message("answer.bias") if is_cured else None)
+    return joined(message("answer.no_w", **about), message("answer.bias") if is_cured else None)
 
 
 def weights(history: History, step: int | None = None) -> Message | None:
@@ -225,32 +236,38 @@ def lift(found: Diagnosis, part: str) -> Caption:
         key = "ask"
     elif part in ("cut", "answer") and found.errors:
         key = f"rough_{part}"
-    terms = {"added": added, "count": len(added), "updates": found.updates, "errors": found.errors}
+    about = {"added": added, "count": len(added), "updates": found.updates, "errors": found.errors}
     headline, sentence = (
-        message(f"lift.{key}.{line}", **terms, **_terms(history))
+        message(f"lift.{key}.{line}", **about, **terms(history))
         for line in ("headline", "sentence")
     )
-    return Caption(headline, sentence, weights(history) if part == "answer" else None)
+    if part == "answer":
+        return Caption(headline, sentence, weights(history))
+    return Caption(headline, sentence, part="opening" if part == "flat" else part)
 
 
 def race_question(runs: Sequence[Diagnosis], slides: bool) -> Caption:
     sentence = "race.same_points" if slides else "race.same_rule"
-    return Caption(message("race.question"), message(sentence, **_terms(runs[0].history)))
+    return Caption(
+        message("race.question"), message(sentence, **terms(runs[0].history)), part="opening"
+    )
 
 
 def centring() -> Caption:
-    return Caption(message("race.centring"), message("race.slide"))
+    return Caption(message("race.centring"), message("race.slide"), part="centring")
 
 
 def race_update(histories: Sequence[History], step: int) -> Caption:
     share_classes = len({history.data.class_names for history in histories}) == 1
     key = "race.each_update" if share_classes else "race.any_update"
-    return Caption(message("film.update", step=step), message(key, **_terms(histories[0])))
+    return Caption(
+        message("film.update", step=step), message(key, **terms(histories[0])), part=step
+    )
 
 
 def race_fast(runs: Sequence[Diagnosis]) -> list[Caption]:
     slowest = max(runs, key=lambda run: run.updates)
-    return [Caption(message("race.fast"), each.sentence) for each in fast_forward(slowest)]
+    return [replace(each, headline=message("race.fast")) for each in fast_forward(slowest)]
 
 
 def race_answer(runs: Sequence[Diagnosis], names: Sequence[str]) -> Caption:

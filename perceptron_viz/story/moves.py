@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import groupby
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from perceptron_viz.story.captions import Caption
 from perceptron_viz.story.moments import Moment
+from perceptron_viz.story.rewording import Rewording
 
 Phase = Literal["opening", "mistake", "sweep", "result", "fast", "lift", "closing", "return"]
 
@@ -27,6 +29,7 @@ class Frame:
     update: int = 0  # what the counter shows
     veil: float = 0.0  # how far the words and the companion have faded
     milliseconds: int = 0
+    is_resting: bool = False  # the film waits here, so a PDF gives it a page
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,9 @@ def frames_wanted(move: Move, speed: float) -> int:
     return 1 if move.is_still else max(1, round(1000 * move.seconds / speed / FRAME_MS))
 
 
-def film(moves: Sequence[Move], most: int, speed: float, *, fill: bool) -> list[Frame]:
+def film(
+    moves: Sequence[Move], most: int, speed: float, words: Rewording, *, fill: bool
+) -> list[Frame]:
     """At most `most` frames. With too few, moves get quicker rather than jerkier."""
     frames: list[Frame] = []
     for move, count in zip(moves, _shared_frames(moves, most, speed, fill), strict=True):
@@ -79,8 +84,12 @@ def film(moves: Sequence[Move], most: int, speed: float, *, fill: bool) -> list[
         on_grid = max(SHORTEST_MS, FRAME_MS * round(milliseconds / FRAME_MS))
         # A move's last frame is left to the still or the move that starts from there.
         steps = [1.0] if move.is_still else np.arange(1, count + 1) / (count + 1)
-        frames += [replace(move.frame_at(float(at)), milliseconds=on_grid) for at in steps[:count]]
-    return _readable(frames, _READING_MS / speed)
+        timing: Any = {"milliseconds": on_grid, "is_resting": move.is_still}
+        frames += [replace(move.frame_at(float(at)), **timing) for at in steps[:count]]
+    words.check_used(frame.caption for frame in frames)
+    reworded = cache(words.applied)
+    frames = [replace(frame, caption=reworded(frame.caption)) for frame in frames]
+    return _readable(frames, words, speed)
 
 
 def _shared_frames(moves: Sequence[Move], most: int, speed: float, fill: bool) -> list[int]:
@@ -95,11 +104,12 @@ def _shared_frames(moves: Sequence[Move], most: int, speed: float, fill: bool) -
     return [int(count) + (index in kept) for index, count in enumerate(wanted)]
 
 
-def _readable(frames: list[Frame], least_ms: float) -> list[Frame]:
+def _readable(frames: list[Frame], words: Rewording, speed: float) -> list[Frame]:
     """A caption that would pass too quickly waits on its last frame."""
     result = []
-    for _, group in groupby(frames, key=lambda frame: frame.caption):
+    for caption, group in groupby(frames, key=lambda frame: frame.caption):
         *others, last = group
+        least_ms = max(_READING_MS, words.reading_ms(caption)) / speed
         missing = least_ms - last.milliseconds - sum(frame.milliseconds for frame in others)
         wait = 0 if last.phase == "return" else FRAME_MS * max(0, int(np.ceil(missing / FRAME_MS)))
         result += [*others, replace(last, milliseconds=last.milliseconds + wait)]

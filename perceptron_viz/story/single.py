@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.explain.causes import is_far_from_origin
 from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.story import captions, chapters
@@ -17,6 +18,11 @@ def has_ring(found: Diagnosis) -> bool:
     return is_short and found.answer == "last"
 
 
+def close_up_of(data: Dataset) -> float:
+    """The zoom at which to show the rows themselves."""
+    return float(data.features <= 2 and is_far_from_origin(data))
+
+
 def script(
     found: Diagnosis, window: tuple[int, int] | None, told: int, hold: float, loop: bool
 ) -> list[Move]:
@@ -24,7 +30,7 @@ def script(
     history = found.history
     cycle = found.cycle if has_ring(found) and not window else None
     first, last = window or (1, cycle.lead_in if cycle else len(history))
-    close_up = float(history.data.features <= 2 and is_far_from_origin(history.data))
+    close_up = close_up_of(history.data)
     bare = Moment(first - 1, shown=0, zoom=close_up)
     opening = Frame("opening", (bare,), captions.question(history), update=first - 1)
     rule = replace(opening, caption=captions.rule(history, first - 1))

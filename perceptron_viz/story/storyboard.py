@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from perceptron_viz import limits
 from perceptron_viz.errors import PerceptronVizError
@@ -11,6 +12,7 @@ from perceptron_viz.picture_options import frame_count, hold_seconds, playing_sp
 from perceptron_viz.story import lifting, race, single
 from perceptron_viz.story.moves import Frame, Move, film, frames_wanted
 from perceptron_viz.story.names import run_names
+from perceptron_viz.story.rewording import Rewording, Texts
 
 DEFAULT_FRAMES = 1200
 _MOST_TOLD = 20  # a run of up to this many updates is told one by one
@@ -30,6 +32,15 @@ class Storyboard:
     def answer_index(self) -> int:
         return max(index for index, frame in enumerate(self.frames) if frame.phase == "closing")
 
+    @property
+    def resting_indices(self) -> list[int]:
+        """Where the film waits and, for words that pass while it moves, the end of those."""
+        chosen: list[int] = []
+        for _, group in groupby(range(len(self.frames)), lambda index: self.frames[index].caption):
+            told = [index for index in group if self.frames[index].phase != "return"]
+            chosen += [index for index in told if self.frames[index].is_resting] or told[-1:]
+        return chosen
+
 
 def storyboard(
     runs: Sequence[Diagnosis],
@@ -42,6 +53,8 @@ def storyboard(
     answer_first: bool = False,
     labels: Sequence[str] | None = None,
     story: str = "run",
+    captions: Texts | bool = True,
+    headlines: Texts | None = None,
 ) -> Storyboard:
     story = story_name(story)
     if story == "lift" and (len(runs) > 1 or updates is not None):
@@ -76,7 +89,9 @@ def storyboard(
                 <= most
             ):
                 break
-    told_frames = film(moves, most, speed, fill=frames is not None)
+    told_frames = film(
+        moves, most, speed, Rewording.of(captions, headlines), fill=frames is not None
+    )
     board = Storyboard(tuple(runs), tuple(names), tuple(told_frames), story)
     answer = replace(told_frames[board.answer_index], milliseconds=10 * round(hold * 100))
     told_frames[board.answer_index] = answer

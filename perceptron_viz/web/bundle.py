@@ -12,9 +12,22 @@ from typing import Any
 import numpy as np
 
 from perceptron_viz.arrays import Numbers
+from perceptron_viz.words.language import current_language
 
+_SECTIONS = (
+    "page.",
+    "then",
+    "list.",
+    "count.",
+    "name.",
+    "label.",
+    "column.",
+    "film.",
+    "audit.sentence",
+)
 _SCRIPTS = (
     "data.js",
+    "words.js",
     "marks.js",
     "picture.js",
     "trace.js",
@@ -37,14 +50,23 @@ def build_page(title: str, facts: Mapping[str, Any], arrays: Mapping[str, Number
         packed.append(
             compressor.compress(columns.view(np.uint8).reshape(-1, array.itemsize).T.tobytes())
         )
-    parts = {
+    language = current_language()
+    sentences = {key: entry for key, entry in language.entries.items() if key.startswith(_SECTIONS)}
+    parts = {key: html.escape(entry) for key, entry in sentences.items() if isinstance(entry, str)}
+    parts |= {
+        "lang": language.code,
+        "catalogue": _as_json(sentences),
         "title": html.escape(title),
         "style": _source("inspector.css"),
         "script": "\n".join(map(_source, _SCRIPTS)),
-        "facts": json.dumps({**facts, "arrays": layout}).replace("<", "\\u003c"),
+        "facts": _as_json({**facts, "arrays": layout}),
         "arrays": base64.b64encode(b"".join(packed) + compressor.flush()).decode(),
     }
-    return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], _source("inspector.html"))
+    return re.sub(r"\{\{([\w.]+)\}\}", lambda slot: parts[slot[1]], _source("inspector.html"))
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value).replace("<", "\\u003c")
 
 
 def _source(name: str) -> str:

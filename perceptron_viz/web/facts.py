@@ -4,11 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_viz.data.dataset import Dataset
+from perceptron_viz.data.shown import class_label, feature_labels
 from perceptron_viz.explain import report
 from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.explain.oscillation import quarrels
 from perceptron_viz.story.names import has_letters, point_name
-from perceptron_viz.words.messages import message
+from perceptron_viz.words.messages import message, translated
 
 _RANKED = 10
 
@@ -16,16 +18,17 @@ _RANKED = 10
 def facts_of(found: Diagnosis, start: int, end: int) -> dict[str, Any]:
     """For a page that holds the steps from `start` to `end`."""
     history, data = found.history, found.history.data
-    details = [*report.outcome(found), *found.advice, *data.notes, *report.evidence(found)]
+    notes = data.notes if found.language.code.startswith("en") else ()  # they are kept as English
+    details = [*report.outcome(found), *found.advice, *notes, *report.evidence(found)]
     return {
         "start": start,
         "end": end,
         "total": len(history),
         "rows": len(data),
-        "features": data.feature_names,
-        "classes": data.class_names,
+        "features": feature_labels(data),
+        "classes": [str(class_label(data, sign)) for sign in (-1, 1)],
         "rowWord": data.row_word,
-        "letters": [point_name(data, row) for row in range(len(data))] if has_letters(data) else [],
+        "letters": _letters(data),
         "verdict": str(message("page.at_the_end", headline=found.headline, reason=found.reason)),
         "details": list(map(str, details)),
         "answer": found.answer,
@@ -38,6 +41,11 @@ def facts_of(found: Diagnosis, start: int, end: int) -> dict[str, Any]:
         "suspects": sorted({row for advice in found.advice for row in advice.rows}),
         "leftOut": _left_out(found),
     }
+
+
+def _letters(data: Dataset) -> list[str]:
+    is_named = data.point_names or has_letters(data)
+    return [str(point_name(data, row)) for row in range(len(data))] if is_named else []
 
 
 def _cycle(found: Diagnosis, start: int, end: int) -> dict[str, Any] | None:
@@ -97,10 +105,16 @@ def _oscillation(found: Diagnosis) -> dict[str, Any] | None:
     )
 
 
+def _reason(why: str) -> str:
+    if (column := why.removeprefix("no value for ")) != why:
+        return str(message("page.no_value", column=column))
+    return str(translated("left_out", why))
+
+
 def _left_out(found: Diagnosis) -> dict[str, list[int]]:
     """The source's rows that were not trained on, by reason."""
     data = found.history.data
-    reasons = {why: list(rows) for why, rows in data.left_out.items()}
+    reasons = {_reason(why): list(rows) for why, rows in data.left_out.items()}
     reasons[str(message("page.outlier"))] = data.removed_ids.tolist()
     if data.test and not np.isin(data.test.row_ids, data.row_ids).any():  # of the same source
         reasons[str(message("page.held_out"))] = data.test.row_ids.tolist()

@@ -1,12 +1,13 @@
 """`inspector`: a page that steps through every update. All its numbers are computed here."""
 
 import html
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from perceptron_viz.arrays import Ints, Numbers, spread_sample
-from perceptron_viz.draw.theme import THEMES
+from perceptron_viz.draw.style import Style
+from perceptron_viz.draw.theme import THEMES, ThemeLike
 from perceptron_viz.draw.views import View
 from perceptron_viz.explain.audit import departures
 from perceptron_viz.explain.diagnosis import Diagnosis, diagnose
@@ -15,13 +16,13 @@ from perceptron_viz.files import PathLike, write_bytes
 from perceptron_viz.learn.history import History, as_history
 from perceptron_viz.learn.spans import Span
 from perceptron_viz.panels.distance import MOST_ROWS, DistancePanel
-from perceptron_viz.picture_options import theme_name
 from perceptron_viz.story.names import title_for
 from perceptron_viz.suffixes import checked_suffix
 from perceptron_viz.web import picture
 from perceptron_viz.web.bundle import build_page
 from perceptron_viz.web.facts import facts_of
 from perceptron_viz.web.picture import Picture
+from perceptron_viz.words.language import LanguageLike
 from perceptron_viz.words.messages import message
 from perceptron_viz.words.text import printable
 
@@ -35,6 +36,7 @@ class Inspector:
     first: int
     last: int
     window_note: str  # empty when the page holds the whole run
+    hint: str = field(repr=False)  # for a notebook that will not show the page
 
     def save(self, path: PathLike) -> "Inspector":
         checked_suffix("page", path)
@@ -49,7 +51,7 @@ class Inspector:
             'sandbox="allow-scripts" '
             'style="width:100%;height:min(720px,85vh);border:0;resize:vertical"></iframe>'
             "<style>.perceptron-viz-hint{display:none}</style>"
-            f'<p class="perceptron-viz-hint">{html.escape(str(message("page.untrusted")))}</p>'
+            f'<p class="perceptron-viz-hint">{html.escape(self.hint)}</p>'
         )
 
 
@@ -57,13 +59,33 @@ def inspector(
     history: History,
     *,
     updates: Span = None,
-    theme: str | None = None,
+    theme: ThemeLike | None = None,
+    lang: LanguageLike = None,
     view: View = None,
     title: str | None = None,
 ) -> Inspector:
     """One offline page for a run, or for the window `updates`. The theme follows the reader's."""
-    history = as_history(history)
-    theme = theme and theme_name(theme)
+    style = Style.of(theme or "light", lang)
+    with style.applied():
+        return _inspector(
+            as_history(history), updates, view, title, looks(style, theme is not None)
+        )
+
+
+def looks(style: Style, is_chosen: bool) -> dict[str, object]:
+    """The page can switch between light and dark. A theme takes the place of one of them."""
+    own = "dark" if style.theme.is_dark else "light"
+    themes = {"light": THEMES["light"], "dark": THEMES["dark"], own: style.theme}
+    return {
+        "theme": own if is_chosen else None,
+        "themes": {name: theme.colours for name, theme in themes.items()},
+        "font": style.family,
+    }
+
+
+def _inspector(
+    history: History, updates: Span, view: View, title: str | None, look: dict[str, object]
+) -> Inspector:
     first, last = history.span(updates)
     found = diagnose(history)
     pictures = picture.pictures_for(found, view)
@@ -93,15 +115,16 @@ def inspector(
     )
     facts |= {
         "window": note,
-        "theme": theme,
-        "themes": {name: asdict(colours) for name, colours in THEMES.items()},
+        **look,
         "size": [picture.PAGE.width, picture.PAGE.height],
         "subunits": picture.SUBUNITS,
         "hidden": picture.HIDDEN,
         "pictures": [each.describe() for each in pictures],
     }
     title = title_for([history], []) if title is None else printable(title)
-    return Inspector(build_page(title, facts, arrays), first, last, note)
+    return Inspector(
+        build_page(title, facts, arrays), first, last, note, str(message("page.untrusted"))
+    )
 
 
 def _at_steps(found: Diagnosis, pictures: list[Picture], steps: Ints) -> dict[str, Numbers]:

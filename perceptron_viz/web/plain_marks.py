@@ -1,7 +1,6 @@
 """Marks as plain values, for marks.js to draw as SVG. Colours go by their role in the theme."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from perceptron_viz.draw.marks import (
@@ -22,7 +21,7 @@ Plain = dict[str, Any]
 
 
 def as_plain(marks: Iterable[Mark], theme: Theme) -> list[Plain]:
-    paints = {colour: f"var(--{role})" for role, colour in asdict(theme).items()}
+    paints = {colour: f"var(--{role})" for role, colour in theme.colours.items()}
     return [_plain(mark, paints) for mark in ungrouped(marks)]
 
 

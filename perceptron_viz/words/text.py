@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import SupportsFloat
 
 
@@ -14,7 +15,17 @@ def number(given: SupportsFloat, digits: int = 6) -> str:
     if 1000 <= size < 1e9:
         text = f"{value:,.{max(0, digits - len(str(int(size))))}f}"
         return text.rstrip("0").rstrip(".") if "." in text else text
+    digits = max(digits, len(str(round(size)))) if size < 1000 else digits
     return f"{value:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+
+
+def exact(value: Fraction) -> str:
+    """Every digit if the decimal ends, and otherwise a fraction."""
+    places = next((count for count in range(40) if 10**count % value.denominator == 0), None)
+    if places is None:
+        return str(value).replace("-", "−")
+    whole, part = divmod(int(abs(value) * 10**places), 10**places)
+    return ("−" if value < 0 else "") + (f"{whole}.{part:0{places}}" if places else str(whole))
 
 
 def vector(values: Sequence[float], digits: int = 6, most: int = 6) -> str:
@@ -53,19 +64,11 @@ def spreadsheet_text(text: str) -> str:
     return f"'{text}" if text[:1] in tuple("=+-@\t\r") and not is_signed_number else text
 
 
-def aligned(rows: Sequence[Sequence[str]]) -> str:
-    """A plain-text table with right-aligned columns."""
-
-    def width(text: str) -> int:
-        if text.isascii():
-            return len(text)
-        return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
-
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(" " * (room - width(cell)) + cell for cell, room in zip(row, widths, strict=True))
-        for row in rows
-    )
+def display_width(text: str) -> int:
+    """In a terminal's columns, of which a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
 
 
 def signed(value: SupportsFloat, digits: int = 6) -> str:

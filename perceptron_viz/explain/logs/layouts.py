@@ -135,7 +135,7 @@ def _without(data: Dataset, columns: Bools) -> Dataset:
     names = [name for name, is_out in zip(data.feature_names, columns, strict=True) if not is_out]
     X = data.X[:, ~columns]
     kept = checked_dataset(X, data.y, names, data.class_names, data.name, data.row_ids)
-    return replace(kept, row_word=data.row_word, notes=data.notes)
+    return replace(kept, row_word=data.row_word, notes=data.notes, point_names=data.point_names)
 
 
 def _as_threshold(view: View) -> View:

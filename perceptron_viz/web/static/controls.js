@@ -25,7 +25,7 @@ function nextFault() {
 
 function nextEpoch() {
   const now = at("epoch", player.step);
-  go(updatesWhere((step) => at("epoch", step) > now)[0], "No later epoch has an update here.");
+  go(updatesWhere((step) => at("epoch", step) > now)[0], words("page.no_later_epoch"));
 }
 
 function toggleBefore() {
@@ -115,7 +115,7 @@ function listen() {
   for (const [id, [, act]] of Object.entries(actions)) if (id !== "goto") $(id).onclick = act;
   $("cycle").hidden = $("loop").hidden = typeof facts.cycle?.lap !== "number";
   $("fault").hidden = typeof facts.audit?.first !== "number" && !faultySteps().length;
-  if (facts.audit?.outcome === "variant") $("fault").firstChild?.replaceWith("Next difference ");
+  if (facts.audit?.outcome === "variant") $("fault").firstChild?.replaceWith(`${words("page.button.difference")} `);
   $("oscillation").hidden = !facts.oscillation;
   onEnter("goto", (typed) => go(wholeNumberIn(typed)));
   onEnter("pick", chooseTyped);
@@ -137,6 +137,7 @@ function listen() {
 }
 
 unpack().then(() => {
+  if (facts.font) document.documentElement.style.setProperty("--font", JSON.stringify(facts.font));
   buildPicture();
   buildUpdate();
   buildRows();
@@ -146,5 +147,5 @@ unpack().then(() => {
   followAddress();
   document.body.dataset.ready = String(performance.now());
 }).catch((error) => {
-  $("headline").textContent = `This page could not open its data: ${error.message}`;
+  $("headline").textContent = words("page.broken", { cause: error.message });
 });

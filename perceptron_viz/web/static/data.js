@@ -7,6 +7,8 @@ const input = (id) => /** @type {HTMLInputElement} */ ($(id));
 
 /** @type {Facts} */
 const facts = JSON.parse($("facts").textContent ?? "");
+/** @type {Record<string, string | Record<string, string>>} */
+const catalogue = JSON.parse($("catalogue").textContent ?? "");
 /** @type {Record<string, {values: Numbers, width: number, length: number}>} */
 const arrays = {};
 /** For each row that came with its features, where they are. @type {Map<number, number>} */
@@ -71,29 +73,6 @@ function updatesWhere(test) {
   const steps = [];
   for (let step = facts.start + 1; step <= facts.end; step++) if (test(step)) steps.push(step);
   return steps;
-}
-
-const wholeFormat = new Intl.NumberFormat("en-US");
-/** @param {number} value */
-const whole = (value) => wholeFormat.format(value);
-/** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/** Never a rounded whole part. @param {number} value */
-function decimal(value) {
-  const isLong = Math.abs(value) >= 1e6 && Math.abs(value) < 1e10;
-  return String(isLong ? Math.round(value) : Number(value.toPrecision(6)));
-}
-
-/** As people type it, such as "29,870". NaN for anything else. @param {string} text */
-function wholeNumberIn(text) {
-  return /^\s*(\d+|\d{1,3}([, ]\d{3})+)\s*$/.test(text) ? Number(text.replace(/\D/g, "")) : NaN;
-}
-
-/** @param {number} row */
-function rowName(row) {
-  const letter = facts.letters[row];
-  return `${facts.rowWord} ${list("row_id")[row]}${letter ? ` (${letter})` : ""}`;
 }
 
 /**

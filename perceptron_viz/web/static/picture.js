@@ -85,7 +85,7 @@ function drawPicture(step, showsBefore, chosen) {
     move.culprit(placed([...culprit, ...missed]));
     move.chosen(placed(chosen));
   });
-  $("note").textContent = pictureNotes(shown, other, ringed.length, dotted.length).join(" ");
+  $("note").textContent = joined(pictureNotes(shown, other, ringed.length, dotted.length));
 }
 
 /** @type {(shown: number, other: number | null, rings: number, dots: number) => string[]} */
@@ -93,20 +93,20 @@ function pictureNotes(shown, other, rings, dots) {
   const errors = at("errors", shown);
   const notes = [];
   if (facts.features.every((_, column) => at("weights", shown, column) === 0)) {
-    notes.push("w = 0, so there is no line.");
+    notes.push(words("page.note.no_line"));
   } else if (facts.pictures.every((_, index) => !pointAt(`${index}.boundary`, shown, 0))) {
-    notes.push("The line is out of view.");
+    notes.push(words("page.note.out_of_view"));
   }
-  if (rings < errors) notes.push(`Rings: a sample of ${whole(rings)} of the ${whole(errors)} wrong rows.`);
-  else if (errors) notes.push("Rings: wrong rows.");
+  if (rings < errors) notes.push(words("page.note.some_rings", { rings, errors }));
+  else if (errors) notes.push(words("page.note.rings"));
   if (isByDistance()) {
-    notes.push("Height: distance from the boundary, scaled to fit.");
-    if (dots < facts.rows) notes.push(`${whole(dots)} of ${whole(facts.rows)} rows are drawn.`);
+    notes.push(words("page.note.height"));
+    if (dots < facts.rows) notes.push(words("page.note.drawn", { dots, rows: facts.rows }));
     return notes;
   }
-  if (other !== null) notes.push(`Grey dashes: the line ${other < shown ? "before" : "after"} this update.`);
-  if (facts.answer !== "last") notes.push(`Purple dashes: the ${facts.answer}.`);
-  if (arrays["0.w"] && other !== null) notes.push("Arrows: the old w plus the change, shrunk to fit if need be.");
+  if (other !== null) notes.push(words(other < shown ? "page.note.before" : "page.note.after"));
+  if (facts.answer !== "last") notes.push(words(`page.note.${facts.answer}`));
+  if (arrays["0.w"] && other !== null) notes.push(words("page.note.arrows"));
   return notes;
 }
 

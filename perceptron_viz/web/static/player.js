@@ -36,10 +36,10 @@ function followAddress() {
 }
 
 /** Stays where it is, and says why, if that step is not on the page. @param {number | null | undefined} step */
-function go(step, otherwise = `There is no such update: the run has ${whole(facts.total)}.`) {
+function go(step, otherwise = words("page.no_such_update", { total: facts.total })) {
   setMode("");
   if (typeof step !== "number" || !(step >= 0 && step <= facts.total)) say(otherwise);
-  else if (step < facts.start || step > facts.end) say(`Update ${whole(step)} is outside this page's window.`);
+  else if (step < facts.start || step > facts.end) say(words("page.outside", { step }));
   else show(step);
 }
 

@@ -5,19 +5,19 @@ const NEAREST = 9;
 const choice = { rows: /** @type {number[]} */ ([]), steps: /** @type {number[]} */ ([]) };
 
 function buildRows() {
-  $("row-word").textContent = facts.rowWord;
+  $("pick-label").textContent = words(`page.pick.${facts.rowWord}`);
   const { rows, tied } = facts.ranking;
   for (const row of rows) {
-    add($("ranking"), "button", `${rowName(row)}: ${whole(list("caused")[row])}`).onclick = () => choose([row]);
+    add($("ranking"), "button", words("page.ranked", { row: rowName(row), updates: list("caused")[row] })).onclick = () => choose([row]);
   }
-  if (tied) add($("ranking"), "span", `and ${whole(tied)} more with ${whole(list("caused")[rows[rows.length - 1]])}`);
-  if (facts.suspects.length) add($("suspects"), "span", "Named in the advice:");
+  if (tied) add($("ranking"), "span", words("page.tied", { tied, updates: list("caused")[rows[rows.length - 1]] }));
+  if (facts.suspects.length) add($("suspects"), "span", words("page.suspects"));
   for (const row of facts.suspects.slice(0, 50)) add($("suspects"), "button", rowName(row)).onclick = () => choose([row]);
   if (facts.suspects.length > 50) {
-    add($("suspects"), "button", `all ${whole(facts.suspects.length)}`).onclick = () => choose(facts.suspects);
+    add($("suspects"), "button", words("page.all", { rows: facts.suspects.length })).onclick = () => choose(facts.suspects);
   }
   for (const [why, ids] of Object.entries(facts.leftOut)) {
-    add($("left-out"), "li", `Left out (${why}): ${facts.rowWord}${ids.length > 1 ? "s" : ""} ${ids.join(", ")}`);
+    add($("left-out"), "li", words("page.left_out", { why, rows: namedIds(ids) }));
   }
 }
 
@@ -30,10 +30,11 @@ function choose(rows, why = []) {
   choice.rows = rows;
   trace.ticks = choice.steps = rows.length ? updatesWhere((step) => chosen.has(at("row", step))) : [];
   const caused = rows.reduce((sum, row) => sum + list("caused")[row], 0);
-  const held = caused === choice.steps.length ? "" : `, ${whole(choice.steps.length)} of them on this page`;
-  const undrawn = rows.every(canDraw) ? "" : " The data is too large for this page to draw every row.";
+  const held = choice.steps.length;
+  const undrawn = rows.every(canDraw) ? "" : words("page.undrawn");
   const names = rows.length === 1 ? rowName(rows[0]) : namedRows(rows);
-  $("chosen").textContent = [...why, `Chosen: ${names}, with ${counted(caused, "update")}${held}.${undrawn}`].join("\n");
+  const summary = words(caused === held ? "page.chosen" : "page.chosen_in_part", { rows: names, updates: caused, held });
+  $("chosen").textContent = [...why, joined([summary, undrawn])].join("\n");
   $("choice").hidden = !rows.length;
   drawTrace();
   show(player.step);
@@ -46,7 +47,7 @@ function chooseTyped(typed) {
   choose(row < 0 ? [] : [row]);
   if (row >= 0) return;
   const why = Object.keys(facts.leftOut).find((reason) => facts.leftOut[reason].includes(id));
-  say(why ? `That ${facts.rowWord} was left out: ${why}.` : `There is no such ${facts.rowWord} in the data.`);
+  say(why ? words(`page.was_left_out.${facts.rowWord}`, { why }) : words(`page.no_such.${facts.rowWord}`));
 }
 
 /** @param {number} step */
@@ -67,5 +68,5 @@ function stepAmongChosen(way) {
   const own = at("row", player.step);
   const steps = choice.rows.length ? choice.steps : updatesWhere((step) => at("row", step) === own);
   const found = way > 0 ? steps.find((step) => step > player.step) : steps.findLast((step) => step < player.step);
-  go(found, `No ${way > 0 ? "later" : "earlier"} update here is on ${choice.rows.length > 1 ? "these rows" : "this row"}.`);
+  go(found, words(way > 0 ? "page.none_later" : "page.none_earlier", { count: choice.rows.length || 1 }));
 }

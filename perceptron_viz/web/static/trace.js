@@ -57,9 +57,9 @@ function drawTrace() {
   pen.font = "12px system-ui, sans-serif";
 
   const lanes = [
-    { label: "length of w", name: "norm", column: 0, colour: colours.accent },
-    ...(facts.bias ? [{ label: "b", name: "weights", column: facts.features.length, colour: colours.ink }] : []),
-    { label: "errors", name: "errors", column: 0, colour: colours.muted },
+    { label: words("label.norm"), name: "norm", column: 0, colour: colours.accent },
+    ...(facts.bias ? [{ label: words("label.bias"), name: "weights", column: facts.features.length, colour: colours.ink }] : []),
+    { label: words("column.errors"), name: "errors", column: 0, colour: colours.muted },
   ];
   const laneHeight = (height - 26) / lanes.length;
   const labels = lanes.map(({ label, name, column, colour }, lane) => {
@@ -68,7 +68,8 @@ function drawTrace() {
     const high = Math.max(...points.map((point) => point[2]));
     /** @param {number} value */
     const y = (value) => (lane + 1) * laneHeight - 2 - ((value - low) / (high - low || 1)) * (laneHeight - 18);
-    const text = `${label}: ${[low, high].map(name === "errors" ? whole : decimal).join(" to ")}`;
+    const written = name === "errors" ? whole : decimal;
+    const text = words("page.range", { name: label, low: written(low), high: written(high) });
     pen.strokeStyle = pen.fillStyle = colour;
     pen.fillText(text, 6, lane * laneHeight + 12);
     pen.beginPath();
@@ -93,7 +94,7 @@ function drawTrace() {
     }
   });
   pen.fillStyle = colours.muted;
-  pen.fillText(`update ${whole(trace.from)}`, 0, height - 2);
+  pen.fillText(words("page.from_update", { step: trace.from }), 0, height - 2);
   pen.textAlign = "right";
   pen.fillText(whole(trace.to), width, height - 2);
 }

@@ -50,6 +50,7 @@ interface Facts {
   leftOut: Record<string, number[]>;
   window: string;
   theme: string | null;
+  font: string;
   themes: Record<string, Record<string, string>>;
   size: Point;
   subunits: number;

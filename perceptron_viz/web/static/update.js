@@ -3,15 +3,15 @@
 const MOST_LISTED = 12;
 
 function buildUpdate() {
-  if (facts.audit) add($("headline"), "strong", `${facts.audit.headline}. `).className = facts.audit.outcome;
+  if (facts.audit) add($("headline"), "strong", `${words("audit.sentence", { text: facts.audit.headline })} `).className = facts.audit.outcome;
   $("headline").append(facts.verdict);
   Object.assign($("window"), { textContent: facts.window, hidden: !facts.window });
   const audit = facts.audit ? [facts.audit.explanation, facts.audit.reading].filter(Boolean) : [];
   for (const line of [...audit, ...facts.details]) add($("details"), "li", line);
 
   const names = {
-    weights: [...facts.features.map((feature) => `w for ${feature}`), ...(facts.bias ? ["b"] : [])],
-    outcomes: ["the row's score", "errors", ...(arrays.test_errors ? ["test errors"] : [])],
+    weights: [...facts.features.map((feature) => words("label.weight_of", { feature })), ...(facts.bias ? ["b"] : [])],
+    outcomes: ["page.score", "column.errors", ...(arrays.test_errors ? ["page.test_errors"] : [])].map((key) => words(key)),
   };
   for (const [id, headings] of Object.entries(names)) {
     for (const heading of headings) {
@@ -30,10 +30,7 @@ function faultySteps() {
 
 /** @param {number[]} rows */
 function namedRows(rows) {
-  if (!rows.length) return "none";
-  const ids = rows.slice(0, MOST_LISTED).map((row) => list("row_id")[row]).join(", ");
-  const more = rows.length > MOST_LISTED ? ` and ${whole(rows.length - MOST_LISTED)} more` : "";
-  return `${facts.rowWord}${rows.length > 1 ? "s" : ""} ${ids}${more}`;
+  return rows.length ? namedIds(rows.map((row) => list("row_id")[row]), MOST_LISTED) : words("page.none");
 }
 
 /**
@@ -67,7 +64,7 @@ function showUpdate(step) {
   fillRow(errors, NaN, before("errors"), at("errors", step));
   if (testErrors) fillRow(testErrors, NaN, before("test_errors"), at("test_errors", step));
   $("sums").classList.toggle("is-faulty", isFaulty);
-  $("change").textContent = isFaulty ? "logged" : "change";
+  $("change").textContent = words(isFaulty ? "page.logged" : "page.change");
   $("fixed").textContent = namedRows(isStart ? [] : wrongRows(step - 1, step));
   $("broke").textContent = namedRows(isStart ? [] : wrongRows(step, step - 1));
 
@@ -77,52 +74,52 @@ function showUpdate(step) {
   const { cycle } = facts;
   const closesLap = cycle && step > cycle.leadIn && (step - cycle.leadIn) % cycle.period === 0;
   $("lap").textContent = closesLap
-    ? `The lap has closed: the weights are what they were ${counted(cycle.period, "update")} ago, so it repeats for ever.`
+    ? words("page.lap", { period: cycle.period })
     : "";
   if (facts.answer === "pocket") {
-    $("pocket").textContent = `The pocket holds update ${whole(at("best", step))}, with ${counted(at("best_errors", step), "error")}.`;
+    $("pocket").textContent = words("page.pocket", { step: at("best", step), errors: at("best_errors", step) });
   }
 }
 
 /** @param {number} step */
 function showHeading(step) {
   if (step === facts.start) {
-    $("step").textContent = facts.total ? `Before update ${whole(step + 1)}` : "No updates";
+    $("step").textContent = facts.total ? words("page.before_update", { step: step + 1 }) : words("page.no_updates");
     return;
   }
   const hasRow = at("row", step) >= 0;
-  const epoch = hasRow ? `, epoch ${whole(at("epoch", step))}` : "";
-  const entry = arrays.entry && at("entry", step) !== step ? `, log entry ${whole(at("entry", step))}` : "";
-  $("step").textContent = `${hasRow ? "Update" : "Step"} ${whole(step)} `;
-  add($("step"), "small", `of ${whole(facts.total)}${epoch}${entry}`);
+  let place = words("page.of_total", { total: facts.total });
+  if (hasRow) place = words("page.in_epoch", { place, epoch: at("epoch", step) });
+  if (arrays.entry && at("entry", step) !== step) place = words("page.at_entry", { place, entry: at("entry", step) });
+  $("step").textContent = `${words(hasRow ? "film.update" : "film.step", { step })} `;
+  add($("step"), "small", place);
 }
 
 function startSentence() {
-  const wrong = `${whole(at("errors", facts.start))} of ${counted(facts.rows, "row")} wrong.`;
-  return facts.total ? `${wrong} Press → to take the next update.` : wrong;
+  const wrong = words("page.at_start", { errors: at("errors", facts.start), rows: facts.rows });
+  return joined([wrong, facts.total ? words("page.press") : ""]);
 }
 
 /** @type {(step: number, row: number) => string} */
 function updateSentence(step, row) {
-  if (row < 0) return "The log moves the weights, but no one row accounts for that.";
+  if (row < 0) return words("page.no_row");
   const isPositive = list("y")[row] > 0;
   const wasWrong = isWrong(step - 1, row);
-  let was = facts.margin ? "was within the margin" : "was already right";
-  if (wasWrong) was = at("score_before", step) === 0 ? "scored 0, which counts as wrong" : "was wrong";
-  let now = wasWrong ? "now right" : "still right";
-  if (isWrong(step, row)) now = wasWrong ? "still wrong" : "now wrong";
-  const name = rowName(row);
+  let was = facts.margin ? "within_margin" : "right";
+  if (wasWrong) was = at("score_before", step) === 0 ? "zero" : "wrong";
+  let now = wasWrong ? "right" : "still_right";
+  if (isWrong(step, row)) now = wasWrong ? "still_wrong" : "wrong";
   const own = facts.classes[Number(isPositive)];
-  const label = `${/^[-+]1$/.test(own) ? "" : `${own}, `}y = ${isPositive ? "+1" : "−1"}`;
-  return `${name[0].toUpperCase()}${name.slice(1)}, ${label}, ${was}. It is ${now}.`;
+  const y = `y = ${isPositive ? "+1" : "−1"}`;
+  const label = /^[-+]1$/.test(own) ? y : words("page.label", { name: own, y });
+  return joined([words(`page.was.${was}`, { row: rowName(row), label }), words(`page.now.${now}`)]);
 }
 
 /** @type {(step: number, isFaulty: boolean) => string} */
 function finding(step, isFaulty) {
   const { audit } = facts;
   if (!audit) return "";
-  if (audit.missed?.step === step) return `${audit.missed.text} ${audit.explanation}`;
-  const departs = audit.outcome === "variant" ? "differs from the plain rule" : "breaks the rule";
-  if (isFaulty) return `This update ${departs}. ${audit.explanation}`;
+  if (audit.missed?.step === step) return joined([audit.missed.text, audit.explanation]);
+  if (isFaulty) return joined([words(audit.outcome === "variant" ? "page.differs" : "page.breaks"), audit.explanation]);
   return audit.first === null ? audit.explanation : "";
 }

@@ -1,0 +1,143 @@
+"""The font files on this machine, and which of them can show a text."""
+
+import unicodedata
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from PIL import ImageFont
+
+from perceptron_viz.errors import PerceptronVizError
+from perceptron_viz.files import as_path
+
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
+_USUAL_FAMILY = "DejaVu Sans"
+_UPRIGHT = ("regular", "book", "roman", "normal", "w3", "medium")
+_BOLD = ("bold", "semibold", "w6")
+
+
+@dataclass(frozen=True)
+class Face:
+    path: str
+    index: int  # a .ttc file holds several
+    family: str
+    style: str
+
+    def dislike(self, bold: bool) -> int:
+        styles = (*_BOLD, *_UPRIGHT) if bold else _UPRIGHT
+        return styles.index(self.style.lower()) if self.style.lower() in styles else len(styles)
+
+
+@cache
+def _bundled_folder() -> Path:
+    """Found without importing matplotlib, which is slow to load."""
+    package = find_spec("matplotlib")
+    assert package and package.origin
+    return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
+
+
+def usual_face(bold: bool) -> Face:
+    name, style = ("DejaVuSans-Bold.ttf", "Bold") if bold else ("DejaVuSans.ttf", "Book")
+    return Face(str(_bundled_folder() / name), 0, _USUAL_FAMILY, style)
+
+
+def _faces_in(path: str) -> Iterator[Face]:
+    for index in range(64):
+        try:
+            family, style = ImageFont.truetype(path, 12, index).getname()
+        except OSError:  # there are no more, or it cannot be scaled
+            return
+        yield Face(path, index, family or "", style or "")
+
+
+@cache
+def _installed() -> list[Face]:
+    """Plain sans-serif faces first. Searched afresh: matplotlib's cache misses new fonts."""
+    from matplotlib.font_manager import findSystemFonts
+
+    def rank(face: Face) -> tuple[bool, bool, bool, bool, str, int]:
+        words = face.family.lower().split()
+        is_plain = "sans" not in words, "mono" in words, "noto" not in words
+        return *is_plain, "sc" not in words, face.path, face.index
+
+    paths = [*findSystemFonts(), *map(str, _bundled_folder().glob("DejaVu*.ttf"))]
+    return sorted((face for path in paths for face in _faces_in(path)), key=rank)
+
+
+@lru_cache(maxsize=64)
+def faces_of(font: str) -> tuple[Face, ...]:
+    """Those of an installed family, or in a file. None, if there is no such font."""
+    if font.lower().endswith(FONT_SUFFIXES):
+        return tuple(_faces_in(str(as_path(font)))) if as_path(font).is_file() else ()
+    return tuple(face for face in _installed() if face.family.lower() == font.lower())
+
+
+def check_font(font: str) -> None:
+    if faces_of(font):
+        return
+    if font.lower().endswith(FONT_SUFFIXES):
+        raise PerceptronVizError(f"The theme's font, {font}, is not a font file that can be read.")
+    import difflib
+
+    near = difflib.get_close_matches(font, sorted({face.family for face in _installed()}), 3, 0.3)
+    raise PerceptronVizError(
+        f"The theme's font, {font}, is not installed. Give its file, or a font such as "
+        f"{' or '.join(near) or _USUAL_FAMILY}."
+    )
+
+
+@lru_cache(maxsize=32)
+def _opened(face: Face) -> Any:
+    from matplotlib.ft2font import FT2Font
+
+    return FT2Font(face.path, face_index=face.index)
+
+
+def _missing(face: Face, characters: Iterable[str]) -> set[str]:
+    if face.family == _USUAL_FAMILY:  # known without opening it: Latin, and our own signs
+        characters = [char for char in characters if char > "\u017f" and char not in "−…★→■≥≤"]
+    return {char for char in characters if not _opened(face).get_char_index(ord(char))}
+
+
+def _candidates(fonts: tuple[str, ...], bold: bool) -> Iterator[Face]:
+    for faces in filter(None, map(faces_of, fonts)):
+        yield min(faces, key=lambda face: face.dislike(bold))
+    yield usual_face(bold)
+    yield from sorted(_installed(), key=lambda face: face.dislike(bold))
+
+
+@lru_cache(maxsize=4096)
+def face_for(text: str, bold: bool, fonts: tuple[str, ...]) -> tuple[Face, str]:
+    """The first of `fonts`, or else any face, that has all of `text`; and the text as shown."""
+    characters, best = set(text), usual_face(bold)
+    gaps = characters
+    for face in _candidates(fonts, bold):
+        if len(missing := _missing(face, characters)) < len(gaps):
+            best, gaps = face, missing
+        if not gaps:
+            return best, text
+    shown = "".join(_stand_in(best, char) if char in gaps else char for char in text)
+    if any(
+        unicodedata.category(char)[0] in "LNS" and _stand_in(best, char) == "□" for char in gaps
+    ):
+        warnings.warn(
+            "No installed font has every character in these names, so some appear as boxes. "
+            "Install a Noto font for the script (on Debian: apt-get install fonts-noto-cjk).",
+            stacklevel=1,
+        )
+    return best, shown
+
+
+def _stand_in(face: Face, char: str) -> str:
+    """A plainer form, such as 1 for a subscript 1, or else a box."""
+    plain = unicodedata.normalize("NFKC", char)
+    return "□" if _missing(face, plain) else plain
+
+
+@lru_cache(maxsize=64)
+def sized(face: Face, size: float) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(face.path, size, face.index)

@@ -1,0 +1,40 @@
+"""A run as a student follows it: every visit, in exact arithmetic."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from perceptron_viz.learn import rule
+from perceptron_viz.learn.history import History
+from perceptron_viz.learn.training import row_orders
+
+
+@dataclass(frozen=True)
+class Visit:
+    epoch: int
+    row: int
+    score: Fraction
+    is_update: bool
+    step: int  # the updates so far, with this one
+
+
+def visits_of(history: History) -> Iterator[Visit]:
+    """`history` must be exact. Its updates say which visits made one."""
+    size, step = len(history.data), 0
+    X = np.column_stack([history.data.exact_X(), [int(history.settings.bias)] * size])
+    updates = list(zip(history.update_epochs.tolist(), history.rows.tolist(), strict=True))
+    is_cut_off = history.stop_reason in ("max_updates", "default_budget")
+    for epoch, order in zip(
+        range(1, history.epochs + 1), row_orders(history.settings, size), strict=False
+    ):
+        for row in range(size) if order is None else order.tolist():
+            w, b = history.exact_state(step)
+            is_update = step < len(updates) and updates[step] == (epoch, row)
+            step += is_update
+            yield Visit(epoch, row, rule.score(np.array([*w, b]), X[row]), is_update, step)
+            if is_cut_off and step == len(updates):
+                return
+            if is_update and history.settings.restarts:
+                break
