@@ -117,6 +117,26 @@ def inspector(folder, long_table):
     yield "Belt inspector: slowest step or jump", "16 ms", f"{slowest:.1f} ms"
 
 
+def playground(folder, long_table):
+    from benchmarks.playground import edit_seconds
+
+    for label, name, size in (
+        ("the raw belt", "belt", 0),
+        ("XOR", "xor", 0),
+        ("500 noisy points", "noisy", 500),
+    ):
+        work = python(f"workloads.fit_and_diagnose({name!r}{f', size={size}' * bool(size)})")
+        seconds = edit_seconds(f"--dataset {name}" + f" --samples {size}" * bool(size))
+        allowed = (
+            f"3 x {1000 * work.seconds:.1f} ms + a frame = {3000 * work.seconds + 16.7:.0f} ms"
+        )
+        yield (
+            f"Playground, from an edit to its picture: {label}",
+            allowed,
+            f"{1000 * seconds:.0f} ms",
+        )
+
+
 def audits(folder, long_table):
     from benchmarks.student_loops import sweep
 
@@ -143,5 +163,5 @@ def audits(folder, long_table):
 
 SECTIONS = {
     section.__name__: section
-    for section in (rendering, formats, training, commands, inspector, audits)
+    for section in (rendering, formats, training, commands, inspector, playground, audits)
 }

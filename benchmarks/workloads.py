@@ -81,6 +81,18 @@ def belt_diagnosis(whole):
     return lambda: diagnose(history).to_dict() if whole else diagnose(history).summary
 
 
+def fit_and_diagnose(name, **shape):
+    """What an edit must redo. It has been done once, as it has in a playground."""
+    data = pv.datasets.load(name, **shape)
+
+    def work():
+        found = pv.diagnose(pv.ObservablePerceptron().fit(data).history)
+        return found.headline, found.reason
+
+    work()
+    return work
+
+
 def table(path):
     _load("perceptron_viz.data.tables.load")
     return lambda: pv.load_table(path)

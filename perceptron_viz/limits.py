@@ -7,6 +7,8 @@ EXACT_CELLS = 2_000_000
 TABLE_BYTES = 1_000_000_000
 UPDATES = 100_000_000
 FRAMES = 20_000
+PLAYGROUND_POINTS = 5_000
+PLAYGROUND_REQUEST = 1_000_000  # bytes
 SIDE_PIXELS = (160, 4096)
 
 # Together these keep every weight, score and squared norm inside float64.

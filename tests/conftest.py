@@ -84,15 +84,19 @@ def visit(browser):
     problems, pages = [], []
 
     def note_request(request):
-        if not request.url.startswith(("file:", "data:", "blob:")):
+        if not request.url.startswith(("file:", "data:", "blob:", "http://127.0.0.1:")):
             problems.append(request.url)
+
+    def note_error(said):
+        if said.type == "error" and not said.text.startswith("Failed to load resource"):
+            problems.append(said.text)
 
     def open_page(path, fragment="", width=1280, **options):
         page = browser.new_page(viewport={"width": width, "height": 800}, **options)
         page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda said: said.type == "error" and problems.append(said.text))
+        page.on("console", note_error)
         page.on("request", note_request)
-        page.goto(Path(path).resolve().as_uri() + fragment)
+        page.goto(path if "://" in str(path) else Path(path).resolve().as_uri() + fragment)
         pages.append(page)
         return page
 

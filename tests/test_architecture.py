@@ -34,8 +34,9 @@ ALLOWED = {
     },
     "decks": {"draw", "formats"},
     "teaching": PICTURES | {"datasets", "formats", "render", "decks", "animation", "plots"},
+    "playground": PICTURES | {"datasets", "web", "animation"},
     "gallery": set(),  # but the public names of the package itself
-    "cli": {"data", "datasets", "learn", "draw", "gallery"},
+    "cli": {"data", "datasets", "learn", "draw", "gallery", "playground"},
 }
 
 

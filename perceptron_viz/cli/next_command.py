@@ -20,6 +20,10 @@ def next_command(subcommand: str, options: Options, *more: str) -> str | None:
         as_path(path).is_file() for path in given(options, ["data", "test", "log"]).values()
     ):
         return None  # a pipe can be read only once
+    return command_line(subcommand, options, *more)
+
+
+def command_line(subcommand: str, options: Options, *more: str) -> str | None:
     words = [*_program(), subcommand]
     for name, value in given(options, [*RUN_OPTIONS, "point_names", "lang"]).items():
         if value is False:

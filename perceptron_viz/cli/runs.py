@@ -60,13 +60,7 @@ def histories(options: Options, data: Dataset | None = None) -> list[History]:
         _tell(runs[0].data, options)
     else:
         settings, scalings = Settings(**given(options, TRAINING)), _scalings(options)
-        data = _dataset(options) if data is None else data
-        if options["point_names"] is not None:
-            data = data.with_point_names(options["point_names"])
-        data = _with_test_rows(data, options)
-        if options["outliers"] is not None:
-            data = data.without_outliers(options["outliers"])
-        _tell(data, options)
+        data = _unscaled_data(options, data)
         data = data if options["lift"] is None else data.lifted(options["lift"])
         if options["log"] is None:
             runs = [
@@ -82,6 +76,28 @@ def histories(options: Options, data: Dataset | None = None) -> list[History]:
         runs[0].save(options["save_run"])
         click.echo(f"Saved the run to {printable(options['save_run'])}.", err=True)
     return runs
+
+
+def data_to_edit(options: Options) -> Dataset | None:
+    """The data that the options describe, if any, before it is scaled or lifted."""
+    _refuse(options, ["run", "log", "save_run", "point_names", "test", "test_share"], "with play")
+    if len(given(options, SOURCES)) > 1:
+        raise PerceptronVizError("Give either --dataset NAME or --data FILE.")
+    if given(options, SOURCES):
+        return _unscaled_data(options)
+    _refuse(options, [*GENERATED, *CHOICE, *TABLE, "outliers"], "without --dataset or --data")
+    return None
+
+
+def _unscaled_data(options: Options, data: Dataset | None = None) -> Dataset:
+    data = _dataset(options) if data is None else data
+    if options["point_names"] is not None:
+        data = data.with_point_names(options["point_names"])
+    data = _with_test_rows(data, options)
+    if options["outliers"] is not None:
+        data = data.without_outliers(options["outliers"])
+    _tell(data, options)
+    return data
 
 
 def _tell(data: Dataset, options: Options) -> None:

@@ -106,6 +106,17 @@ class Axes:
         return [*lines, *texts]
 
 
+def zero_lines(window: Window, theme: Theme) -> list[Mark]:
+    """The two lines through the origin, where they are in view."""
+    box, marks = window.box, list[Mark]()
+    x, y = np.floor(window.to_page(np.zeros(2))) + 0.5  # the middle of a pixel
+    if box.top < y < box.bottom:
+        marks.append(Line("zero", np.array([[box.left, y], [box.right, y]]), theme.faded, 1))
+    if box.left < x < box.right:
+        marks.append(Line("zero", np.array([[x, box.top], [x, box.bottom]]), theme.faded, 1))
+    return marks
+
+
 def _tick_label(value: float, step: float) -> str:
     if abs(value) < step / 2:
         return "0"

@@ -22,10 +22,11 @@ _CELLS_BETWEEN_CHECKS = 30_000_000
 
 
 class Watch:
-    def __init__(self, arithmetic: Arithmetic, settings: Settings) -> None:
+    def __init__(self, arithmetic: Arithmetic, settings: Settings, seconds: float | None) -> None:
         self._arithmetic, self._patience = arithmetic, settings.patience
         self._judge = Judge.of_errors(arithmetic, settings)
-        self._deadline = settings.time_limit and time.monotonic() + settings.time_limit
+        allowed = [each for each in (settings.time_limit, seconds) if each]
+        self._deadline = time.monotonic() + min(allowed) if allowed else None
         self._updates = (settings.max_updates or limits.UPDATES, "max_updates")
         self._epochs = (settings.max_epochs or math.inf, "max_epochs")
         if not settings.has_budget:
@@ -39,7 +40,7 @@ class Watch:
         self.next_check, self._interval = 0, 1000
 
         # Finding the pocket's best state costs more than training, so it must be on the clock.
-        self._counts_errors = settings.pocket and settings.time_limit is not None
+        self._counts_errors = settings.pocket and self._deadline is not None
         self.errors: list[Ints] = []
         self._counted, self._counted_state = 0, arithmetic.start
         if self._counts_errors:

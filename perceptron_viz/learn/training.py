@@ -26,9 +26,9 @@ def row_orders(settings: Settings, size: int) -> Iterator[Ints | None]:
 
 
 class _Training:
-    def __init__(self, arithmetic: Arithmetic, settings: Settings) -> None:
+    def __init__(self, arithmetic: Arithmetic, settings: Settings, seconds: float | None) -> None:
         self._arithmetic, self._settings = arithmetic, settings
-        self.watch = Watch(arithmetic, settings)
+        self.watch = Watch(arithmetic, settings, seconds)
         self.log = array("q")  # epoch * size + row: one append, so Ctrl-C cannot tear a record
         self._places = array("q")  # of those rows in their shuffled epochs, for the average
         self.finished_epochs = 0
@@ -73,9 +73,16 @@ class _Training:
         return np.append(visits, total).astype(np.int64)
 
 
-def train(data: Dataset, settings: Settings, *, keep_if_interrupted: bool = False) -> History:
+def train(
+    data: Dataset,
+    settings: Settings,
+    *,
+    keep_if_interrupted: bool = False,
+    seconds: float | None = None,
+) -> History:
+    """`seconds` cuts the run short as a time limit does, but leaves its budget as it is."""
     arithmetic = arithmetic_for(data, settings)
-    training = _Training(arithmetic, settings)
+    training = _Training(arithmetic, settings, seconds)
     try:
         reason = training.run()
     except KeyboardInterrupt:

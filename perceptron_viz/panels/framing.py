@@ -19,6 +19,8 @@ def close_up(setting: Setting, plane: Plane, box: Box) -> Window:
 
 def wide_view(setting: Setting, plane: Plane, box: Box) -> Window:
     """The rows and the origin, with the tips of w and the lines that are near enough."""
+    if setting.window:
+        return setting.window
     if not plane.holds_origin:
         room = 0.1 if plane.is_curved and len(plane.data) < 30 else 0.05  # to see the curve go by
         return window_around(plane.extent, box, _inner(setting, box, room), stretch=1.5)

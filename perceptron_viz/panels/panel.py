@@ -36,6 +36,7 @@ class Setting:
     is_square: bool = False  # a close-up must keep distances true
     is_named: bool = True  # whether classes and points get their names
     span: tuple[int, int] | None = None  # the steps that a trace covers
+    window: Window | None = None  # the part of the plane to show, in place of the panel's choice
 
 
 class Panel(ABC):

@@ -10,6 +10,7 @@ from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import shortened, text_width
 from perceptron_viz.draw.labels import Placer, following
 from perceptron_viz.draw.marks import BODY, SMALL, Dots, Mark, Shape, Text
+from perceptron_viz.draw.theme import Theme
 from perceptron_viz.panels.panel import Panel
 from perceptron_viz.story.moments import Pose
 from perceptron_viz.story.names import class_name, point_name
@@ -20,27 +21,34 @@ _FEW_RINGS, _MOST_RINGS = 24, 600
 _NOTE_HEIGHT = 32
 
 
+def dot_size(at: Floats, count: int, box: Box) -> tuple[float, bool]:
+    """As large as the number of rows and their spread allow, and whether they are crowded."""
+    size = float(np.interp(np.log10(count), [0.6, 1, 2.3, 3, 4], [30, 26, 13, 8, 5]))
+    size *= min(1, min(box.width, box.height) / 560) ** 0.6
+    spread = np.ptp(at, axis=0)
+    spacing = max(float(np.sqrt(spread.prod() / count)), float(spread.max()) / count)
+    is_crowded = 0.45 * spacing < size
+    return (max(0.45 * spacing, min(size, 13)) if is_crowded else size), is_crowded
+
+
+def class_dots(at: Floats, y: Ints, size: float, theme: Theme) -> list[Mark]:
+    edge = theme.paper if size > 9 else None
+    return [
+        Dots(f"class {sign:+d}", at[y == sign], colour, size, SHAPES[sign], edge,
+             size / 14 if edge else 0)
+        for sign, colour in ((1, theme.positive), (-1, theme.negative))
+    ]  # fmt: skip
+
+
 class RowsPanel(Panel):
     def dot_size(self, at: Floats) -> tuple[float, bool]:
-        """As large as the number of rows and their spread allow, and whether they are crowded."""
-        count, room = len(self.data), min(self.box.width, self.box.height)
-        size = float(np.interp(np.log10(count), [0.6, 1, 2.3, 3, 4], [30, 26, 13, 8, 5]))
-        size *= min(1, room / 560) ** 0.6
-        spread = np.ptp(at, axis=0)
-        spacing = max(float(np.sqrt(spread.prod() / count)), float(spread.max()) / count)
-        is_crowded = 0.45 * spacing < size
-        return (max(0.45 * spacing, min(size, 13)) if is_crowded else size), is_crowded
+        return dot_size(at, len(self.data), self.box)
 
     def colour(self, sign: int) -> str:
         return self.theme.classes[int(sign > 0)]
 
     def dots(self, at: Floats, rows: Ints, size: float) -> list[Mark]:
-        edge = self.theme.paper if size > 9 else None
-        return [
-            Dots(f"class {sign:+d}", at[self.data.y[rows] == sign], self.colour(sign), size,
-                 SHAPES[sign], edge, size / 14 if edge else 0)
-            for sign in (1, -1)
-        ]  # fmt: skip
+        return class_dots(at, self.data.y[rows], size, self.theme)
 
     def rings(
         self,

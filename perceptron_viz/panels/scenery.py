@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_viz.arrays import Floats, Ints
-from perceptron_viz.draw.axes import Axes
+from perceptron_viz.draw.axes import Axes, zero_lines
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.labels import Placer
 from perceptron_viz.draw.marks import Arrow, Dots, Group, Line, Mark, Text
@@ -73,12 +73,8 @@ class SceneryPanel(RowsPanel):
 
     def _guides(self, window: Window, slide: float) -> list[Mark]:
         """The axes through the origin and, after a slide, where the rows came from."""
-        box, theme, marks = window.box, self.theme, list[Mark]()
-        x, y = np.floor(window.to_page(np.zeros(2))) + 0.5  # the middle of a pixel
-        if self.plane.holds_origin and box.top < y < box.bottom:
-            marks.append(Line("zero", np.array([[box.left, y], [box.right, y]]), theme.faded, 1))
-        if self.plane.holds_origin and box.left < x < box.right:
-            marks.append(Line("zero", np.array([[x, box.top], [x, box.bottom]]), theme.faded, 1))
+        theme = self.theme
+        marks = zero_lines(window, theme) if self.plane.holds_origin else []
         if self._slides and slide:
             was, now = (self._places(window, each)[:600] for each in (0, slide))
             # Once the rows have arrived, a trace of them among the real ones would be clutter.

@@ -151,12 +151,12 @@ class Picture:
         return boundary, positive
 
 
-def pictures_for(found: Diagnosis, view: View) -> list[Picture]:
+def pictures_for(found: Diagnosis, view: View, window: Window | None = None) -> list[Picture]:
     """Far from the origin, a second picture shows the rows close up."""
     data, last = found.history.data, len(found.history)
     setting, plane = Setting(found, _THEME, PAGE, [Moment(last)], view), plane_for(data, view)
-    if not (plane and plane.holds_origin and is_far_from_origin(data)):
-        return [Picture(setting)]
+    if window or not (plane and plane.holds_origin and is_far_from_origin(data)):
+        return [Picture(replace(setting, window=window))]
     left, right = PAGE.columns(0.8, 1, gap=8)
     return [
         Picture(replace(setting, box=left, is_named=False)),

@@ -6,7 +6,7 @@ const DRAG = 12; // pixels that a finger must move sideways before it scrubs
 function setTheme(name) {
   const root = document.documentElement;
   root.dataset.theme = root.style.colorScheme = name;
-  for (const [role, colour] of Object.entries(facts.themes[name])) root.style.setProperty(`--${role}`, colour);
+  for (const [role, colour] of Object.entries(look.themes[name])) root.style.setProperty(`--${role}`, colour);
   drawTrace();
 }
 
@@ -67,7 +67,7 @@ function onKey(event) {
   if (event.key === " " && target.matches("button, summary")) return; // reached with the Tab key
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const found = Object.entries(actions).find(([id, [keys]]) => keys.includes(key) && !$(id).hidden);
-  if (!found) return;
+  if (!found || !hasRun || event.defaultPrevented) return;
   event.preventDefault();
   found[1][1](event);
 }
@@ -112,20 +112,14 @@ function listenOnTrace() {
 }
 
 function listen() {
+  if (look.font) document.documentElement.style.setProperty("--font", JSON.stringify(look.font));
+  setTheme(look.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"));
   for (const [id, [, act]] of Object.entries(actions)) if (id !== "goto") $(id).onclick = act;
-  $("cycle").hidden = $("loop").hidden = typeof facts.cycle?.lap !== "number";
-  $("fault").hidden = typeof facts.audit?.first !== "number" && !faultySteps().length;
-  if (facts.audit?.outcome === "variant") $("fault").firstChild?.replaceWith(`${words("page.button.difference")} `);
-  $("oscillation").hidden = !facts.oscillation;
   onEnter("goto", (typed) => go(wholeNumberIn(typed)));
   onEnter("pick", chooseTyped);
   $("goto").onblur = () => (input("goto").value = String(player.step));
   $("rate").onchange = () => setMode(player.mode);
   $("scrubber").oninput = () => go(input("scrubber").valueAsNumber);
-  $("picture").onclick = (event) => {
-    const row = rowUnder(event, Math.max(facts.start, player.step - Number(player.showsBefore)));
-    choose(row < 0 ? [] : [row]);
-  };
   listenOnTrace();
   // A clicked button gives up the focus, or Space would press it again.
   addEventListener("click", (event) => {
@@ -136,16 +130,24 @@ function listen() {
   addEventListener("resize", drawTrace);
 }
 
-unpack().then(() => {
-  if (facts.font) document.documentElement.style.setProperty("--font", JSON.stringify(facts.font));
+/**
+ * Makes every part of the page ready to step through this run.
+ * @param {Facts} itsFacts
+ * @param {Arrays} itsArrays
+ */
+function openRun(itsFacts, itsArrays) {
+  useRun(itsFacts, itsArrays);
+  Object.assign(trace, { from: facts.start, to: facts.end, ticks: [] });
+  Object.assign(choice, { rows: [], steps: [] });
+  player.step = facts.start;
   buildPicture();
   buildUpdate();
   buildRows();
-  setTheme(facts.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"));
-  listen();
-  show(facts.start + 1);
-  followAddress();
-  document.body.dataset.ready = String(performance.now());
-}).catch((error) => {
-  $("headline").textContent = words("page.broken", { cause: error.message });
-});
+  $("choice").hidden = true;
+  $("cycle").hidden = $("loop").hidden = typeof facts.cycle?.lap !== "number";
+  $("fault").hidden = typeof facts.audit?.first !== "number" && !faultySteps().length;
+  if (facts.audit?.outcome === "variant") $("fault").firstChild?.replaceWith(`${words("page.button.difference")} `);
+  $("oscillation").hidden = !facts.oscillation;
+  drawTrace();
+  moveCursor(player.step);
+}

@@ -5,34 +5,50 @@ const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {string} id */
 const input = (id) => /** @type {HTMLInputElement} */ ($(id));
 
-/** @type {Facts} */
-const facts = JSON.parse($("facts").textContent ?? "");
-/** @type {Record<string, string | Record<string, string>>} */
-const catalogue = JSON.parse($("catalogue").textContent ?? "");
-/** @type {Record<string, {values: Numbers, width: number, length: number}>} */
-const arrays = {};
-/** For each row that came with its features, where they are. @type {Map<number, number>} */
-const quoted = new Map();
+/** @param {string} id */
+const embedded = (id) => JSON.parse($(id).textContent ?? "");
 
-async function unpack() {
-  const text = atob($("arrays").textContent ?? "");
+/** @type {Record<string, string | Record<string, string>>} */
+const catalogue = embedded("catalogue");
+/** @type {Look} */
+const look = embedded("look");
+
+// The run that is open. The playground opens another after each edit.
+let hasRun = false;
+let facts = /** @type {Facts} */ ({});
+/** @type {Arrays} */
+let arrays = {};
+/** For each row that came with its features, where they are. @type {Map<number, number>} */
+let quoted = new Map();
+
+/** @param {Run} run */
+async function unpack(run) {
+  const text = atob(run.numbers);
   const packed = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
 
   const types = { uint8: Uint8Array, int16: Int16Array, int32: Int32Array, float64: Float64Array };
+  /** @type {Arrays} */
+  const unpacked = {};
   let offset = 0;
-  for (const [name, { type, width, length }] of Object.entries(facts.arrays)) {
+  for (const [name, { type, width, length }] of Object.entries(run.facts.arrays)) {
     const values = new types[type](width * length);
     const raw = new Uint8Array(values.buffer);
     const size = values.BYTES_PER_ELEMENT;
     for (let byte = 0; byte < size; byte++) {
       for (let i = byte; i < raw.length; i += size) raw[i] = bytes[offset++];
     }
-    arrays[name] = { values, width, length };
+    unpacked[name] = { values, width, length };
   }
-  list("quoted").forEach((row, index) => quoted.set(row, index));
+  return unpacked;
+}
+
+/** @type {(itsFacts: Facts, itsArrays: Arrays) => void} */
+function useRun(itsFacts, itsArrays) {
+  [facts, arrays, hasRun] = [itsFacts, itsArrays, true];
+  quoted = new Map([...list("quoted")].map((row, index) => [row, index]));
 }
 
 /**

@@ -7,7 +7,9 @@ const movers = /** @type {Record<string, ReturnType<typeof addMark>>[]} */ ([]);
 
 function buildPicture() {
   const names = /** @type {const} */ (["under", "still", "over"]);
-  const layers = names.map(() => svg($("picture"), "svg", { viewBox: `0 0 ${facts.size.join(" ")}` }));
+  $("steps").replaceChildren();
+  movers.length = 0;
+  const layers = names.map(() => svg($("steps"), "svg", { viewBox: `0 0 ${look.size.join(" ")}` }));
   facts.pictures.forEach((picture, index) => {
     const [x, y, width, height] = picture.box;
     movers[index] = {};
@@ -110,16 +112,22 @@ function pictureNotes(shown, other, rings, dots) {
   return notes;
 }
 
+const unitsInAPixel = () => look.size[0] / $("picture").clientWidth;
+
+/** In the picture's own units. @type {(event: MouseEvent) => Point} */
+function placeOf(event) {
+  const box = $("picture").getBoundingClientRect();
+  return [(event.clientX - box.left) * unitsInAPixel(), (event.clientY - box.top) * unitsInAPixel()];
+}
+
 /**
  * @param {MouseEvent} event
  * @param {number} step
  */
 function rowUnder(event, step) {
-  const box = $("picture").getBoundingClientRect();
-  const scale = facts.size[0] / box.width;
-  const [x, y] = [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
+  const [x, y] = placeOf(event);
   const rows = isByDistance() ? [...list("sample"), ...wrongRows(step)] : [...list("y").keys()];
-  let [nearest, reach] = [-1, 24 * Math.max(1, scale)];
+  let [nearest, reach] = [-1, 24 * Math.max(1, unitsInAPixel())];
   for (const index of facts.pictures.keys()) {
     for (const row of rows) {
       const point = rowPoint(index, step, row);

@@ -2,7 +2,7 @@
 
 const ADDRESS_MS = 250; // Safari allows 100 changes in 10 seconds
 
-const player = { step: facts.start, showsBefore: false, mode: "", timer: 0, addressTimer: 0 };
+const player = { step: 0, showsBefore: false, mode: "", timer: 0, addressTimer: 0 };
 
 /** @param {string} text */
 function say(text) {
@@ -11,6 +11,7 @@ function say(text) {
 
 /** @param {number} step */
 function show(step) {
+  document.body.dataset.shows = "step";
   player.step = Math.max(facts.start, Math.min(facts.end, step));
   drawPicture(player.step, player.showsBefore, choice.rows);
   showUpdate(player.step);
@@ -32,7 +33,7 @@ function writeAddress() {
 
 function followAddress() {
   const typed = location.hash.replace(/^#(update=)?/, "").replace(/%2C|%20/gi, ",");
-  if (typed) go(wholeNumberIn(typed));
+  if (typed && hasRun) go(wholeNumberIn(typed));
 }
 
 /** Stays where it is, and says why, if that step is not on the page. @param {number | null | undefined} step */

@@ -5,6 +5,7 @@ const NEAREST = 9;
 const choice = { rows: /** @type {number[]} */ ([]), steps: /** @type {number[]} */ ([]) };
 
 function buildRows() {
+  for (const id of ["ranking", "suspects", "left-out"]) $(id).replaceChildren();
   $("pick-label").textContent = words(`page.pick.${facts.rowWord}`);
   const { rows, tied } = facts.ranking;
   for (const row of rows) {

@@ -1,6 +1,6 @@
 // The zoomable trace of the whole run.
 
-const trace = { from: facts.start, to: facts.end, ticks: /** @type {number[]} */ ([]) };
+const trace = { from: 0, to: 0, ticks: /** @type {number[]} */ ([]) };
 
 /** @type {(factor: number, centre: number) => void} */
 function zoomTrace(factor, centre) {
@@ -48,11 +48,12 @@ function extremes(name, column, pixels) {
 }
 
 function drawTrace() {
+  if (!hasRun) return;
   const canvas = /** @type {HTMLCanvasElement} */ ($("trace"));
   const [width, height] = [Math.max(1, canvas.clientWidth), canvas.clientHeight];
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const colours = facts.themes[document.documentElement.dataset.theme ?? "light"];
+  const colours = look.themes[document.documentElement.dataset.theme ?? "light"];
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "12px system-ui, sans-serif";
 

@@ -1,7 +1,22 @@
-// What web/facts.py, web/picture.py and web/plain_marks.py put into the page.
+// What Python gives the page.
 
 type Point = [number, number];
 type Numbers = Uint8Array | Int16Array | Int32Array | Float64Array;
+
+type Arrays = Record<string, { values: Numbers; width: number; length: number }>;
+
+interface Look {
+  theme: string | null;
+  font: string;
+  themes: Record<string, Record<string, string>>;
+  bands: Record<string, number[][]>;
+  size: Point;
+}
+
+interface Run {
+  facts: Facts;
+  numbers: string;
+}
 
 interface Mark {
   name: string;
@@ -49,12 +64,41 @@ interface Facts {
   suspects: number[];
   leftOut: Record<string, number[]>;
   window: string;
-  theme: string | null;
-  font: string;
-  themes: Record<string, Record<string, string>>;
-  size: Point;
   subunits: number;
   hidden: number;
   pictures: PictureFacts[];
   arrays: Record<string, { type: "uint8" | "int16" | "int32" | "float64"; width: number; length: number }>;
+}
+
+// The playground. Only Python looks inside a state's points and view.
+
+interface State {
+  source: string;
+  switches: Record<string, string>;
+  points: unknown[];
+}
+
+type Edit = { kind: string } & Record<string, unknown>;
+
+interface Overview {
+  exposure: { size: Point; bands: number[]; lengths: number[] } | null;
+  under: Mark[];
+  points: Mark[];
+  over: Mark[];
+  places: Point[];
+  size: number;
+  note: string;
+}
+
+interface Reply {
+  state: State;
+  picture: Overview;
+  classes: [string, string];
+  run: { updates: number; verdict: string; headline: string; reason: string; answer: string; cut: string } | null;
+}
+
+interface Start {
+  state: State;
+  sources: Record<string, string>;
+  switches: Record<string, Record<string, string>>;
 }

@@ -3,8 +3,7 @@
 const MOST_LISTED = 12;
 
 function buildUpdate() {
-  if (facts.audit) add($("headline"), "strong", `${words("audit.sentence", { text: facts.audit.headline })} `).className = facts.audit.outcome;
-  $("headline").append(facts.verdict);
+  for (const id of ["details", "weights", "outcomes", "pocket"]) $(id).replaceChildren();
   Object.assign($("window"), { textContent: facts.window, hidden: !facts.window });
   const audit = facts.audit ? [facts.audit.explanation, facts.audit.reading].filter(Boolean) : [];
   for (const line of [...audit, ...facts.details]) add($("details"), "li", line);

@@ -1,0 +1,1 @@
+"""The playground: the inspector with editing, served from the user's own machine."""
