@@ -21,7 +21,7 @@ TABLE = "a,b,y\n1,2,no\n3,4,no\n5,9,yes\n"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits or links")
 
 
-@pytest.mark.parametrize("name", ["mine.xlsx", "key.tex"])
+@pytest.mark.parametrize("name", ["mine.xlsx", "key.docx"])
 @pytest.mark.parametrize(
     "line",
     [

@@ -13,7 +13,7 @@ import perceptron_viz as pv
 from perceptron_viz.draw.colours import rgb
 from perceptron_viz.draw.marks import Text
 from tests.helpers import decode, run
-from tests.looking import indices, marks_of
+from tests.looking import indices, marks_of, named
 from tests.test_text_fits import check_film
 
 TEXTBOOK = pv.datasets.textbook()
@@ -119,6 +119,8 @@ def test_hidden_captions_leave_only_the_count(belt, centred, panels):
     ("options", "named"),
     [
         ({"captions": {100: "x"}}, "--updates 100:100"),
+        ({"captions": {30_000: "x"}}, "the run has 29,870"),
+        ({"title": "$w_新$", "mathtext": True}, "Mathtext has no 新"),
         ({"captions": {"middle": "x"}}, "Unknown part"),
         ({"headlines": {"lap": "x"}}, "no lap"),
         ({"captions": "Look"}, "must map"),
@@ -137,7 +139,20 @@ def test_mathtext_is_set_only_when_asked_for(xor):
         return np.ptp(np.nonzero(frame[:, 780:, 0] < 128)[1])
 
     assert ink(r"$\eta$", mathtext=True) < 20 < 80 < ink(r"$\eta$")
+    assert ink(r"$a \le b$", mathtext=True) == ink(r"$a \leq b$", mathtext=True)
     assert ink(r"\$5 or \$6", mathtext=True) == ink("$5 or $6")
+
+
+def test_a_points_name_is_clearly_nearest_to_it():
+    animation = pv.animate(run(pv.make_dataset([1, 2, 3, 5, 6, 8], [0, 0, 0, 1, 1, 1])))
+    marks = marks_of(animation, len(animation) - 1)
+    dots = np.vstack(
+        [mark.points for name in ("-1", "+1") for mark in named(marks, f"class {name}")]
+    )
+    for row in range(6):
+        (name,) = named(marks, f"point {row}", Text)
+        distances = np.hypot(*(dots - [name.x, name.y]).T)
+        assert 1.4 * distances[row] < np.delete(distances, row).min()
 
 
 def test_points_keep_their_names():

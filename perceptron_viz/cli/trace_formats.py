@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from perceptron_viz.arrays import Ints
 from perceptron_viz.data.shown import class_label
 from perceptron_viz.learn.updates import Update, Updates
 from perceptron_viz.words.markup import Row, latex_table, markdown_table, plain_table
@@ -92,19 +93,20 @@ def _rows(updates: Updates) -> Iterator[dict[str, str]]:
     data = updates.history.data
     labels = {0: "", **{sign: str(class_label(data, sign)) for sign in (-1, 1)}}
 
-    def some(rows: list[int]) -> str:
-        return " ".join(map(str, rows[:4])) + f" +{len(rows) - 4}" * (len(rows) > 4) or "-"
+    def name(row: int) -> str:
+        return data.point_names[row] if data.point_names else str(data.row_ids[row])
+
+    def some(rows: Ints) -> str:
+        return " ".join(map(name, rows[:4])) + f" +{len(rows) - 4}" * (len(rows) > 4) or "-"
 
     def score(value: float) -> str:
         return "-" if math.isnan(value) else number(value)
 
     for update, counts in zip(updates, _running_counts(updates), strict=False):
-        source = "-" if update.source_row is None else str(update.source_row)
-        is_named = data.point_names and update.source_row is not None
         yield {
             "update": str(update.step),
             "epoch": str(update.epoch),
-            "source": data.point_names[update.misclassified_idx] if is_named else source,
+            "source": "-" if update.source_row is None else name(update.misclassified_idx),
             "label": labels[update.y],
             "score_before": score(update.score_before),
             "change": vector([*update.w_change.tolist(), update.b_change], most=4),
@@ -112,8 +114,8 @@ def _rows(updates: Updates) -> Iterator[dict[str, str]]:
             "b": number(update.b),
             "score_after": score(update.score_after),
             "errors": str(update.errors),
-            "fixed": some(update.source_rows(update.fixed)),
-            "broke": some(update.source_rows(update.broke)),
+            "fixed": some(update.fixed),
+            "broke": some(update.broke),
             "alpha": str(update.alpha) if len(data) > _FEW_ROWS else vector(counts, 12, _FEW_ROWS),
         }
 

@@ -277,6 +277,7 @@ class Dataset:
 
     def with_point_names(self, names: Names) -> "Dataset":
         """With a name for each row, which pictures and captions use in place of A, B, C."""
+        names = names.replace("，", ",") if isinstance(names, str) else names  # as typed in Chinese
         given = one_for_each("The point names", split_names(names), len(self))
         cleaned = tuple(printable(name).strip() for name in given)
         if not all(cleaned) or len(set(cleaned)) < len(cleaned):

@@ -97,7 +97,7 @@ def _opened(face: Face) -> Any:
     return FT2Font(face.path, face_index=face.index)
 
 
-def _missing(face: Face, characters: Iterable[str]) -> set[str]:
+def missing(face: Face, characters: Iterable[str]) -> set[str]:
     if face.family == _USUAL_FAMILY:  # known without opening it: Latin, and our own signs
         characters = [char for char in characters if char > "\u017f" and char not in "−…★→■≥≤"]
     return {char for char in characters if not _opened(face).get_char_index(ord(char))}
@@ -116,8 +116,8 @@ def face_for(text: str, bold: bool, fonts: tuple[str, ...]) -> tuple[Face, str]:
     characters, best = set(text), usual_face(bold)
     gaps = characters
     for face in _candidates(fonts, bold):
-        if len(missing := _missing(face, characters)) < len(gaps):
-            best, gaps = face, missing
+        if len(absent := missing(face, characters)) < len(gaps):
+            best, gaps = face, absent
         if not gaps:
             return best, text
     shown = "".join(_stand_in(best, char) if char in gaps else char for char in text)
@@ -135,7 +135,7 @@ def face_for(text: str, bold: bool, fonts: tuple[str, ...]) -> tuple[Face, str]:
 def _stand_in(face: Face, char: str) -> str:
     """A plainer form, such as 1 for a subscript 1, or else a box."""
     plain = unicodedata.normalize("NFKC", char)
-    return "□" if _missing(face, plain) else plain
+    return "□" if missing(face, plain) else plain
 
 
 @lru_cache(maxsize=64)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_viz.draw.faces import missing, usual_face
 from perceptron_viz.errors import PerceptronVizError
 
 FORMULA = r"(?<!\\)\$(?:\\.|[^$\\])+\$"
@@ -17,16 +18,23 @@ def split(text: str) -> list[tuple[bool, str]]:
     """Each part, and whether it is a formula. A backslash before a dollar sign keeps it plain."""
     parts = enumerate(re.split(f"({FORMULA})", text))
     return [
-        (True, part) if place % 2 else (False, part.replace("\\$", "$"))
+        (True, spelled_out(part)) if place % 2 else (False, part.replace("\\$", "$"))
         for place, part in parts
         if part
     ]
+
+
+def spelled_out(text: str) -> str:
+    """Mathtext lacks LaTeX's short names for these three signs."""
+    return re.sub(r"\\(le|ge|ne)(?![A-Za-z])", r"\\\1q", text)
 
 
 def _parsed(formula: str, size: float, output: Any) -> Any:
     from matplotlib.font_manager import FontProperties
     from matplotlib.mathtext import MathTextParser
 
+    if absent := missing(usual_face(bold=False), formula):
+        raise PerceptronVizError(f"Mathtext has no {min(absent)}. Put it outside {formula}.")
     font = FontProperties(family=["DejaVu Sans"], size=size, math_fontfamily="dejavusans")
     try:
         return MathTextParser(output).parse(formula, 72, font)

@@ -1,11 +1,11 @@
 """What stands still in the main picture: the camera's views, the rows, and their names."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from perceptron_viz.arrays import Floats, Ints
+from perceptron_viz.arrays import Bools, Floats, Ints
 from perceptron_viz.draw.axes import Axes, zero_lines
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.labels import Placer
@@ -144,7 +144,11 @@ class SceneryPanel(RowsPanel):
         ):
             for row in range(len(data)):
                 label = self.point_label(row, self.colour(data.y[row]))
-                names += placer.beside(label, at[[row]], [0.65 * size + 11, 0.65 * size + 20], 29)
+                gaps, misleads = (
+                    [0.65 * size + 11, 0.65 * size + 20],
+                    partial(_is_ambiguous, at, row),
+                )
+                names += placer.beside(label, at[[row]], gaps, 29, misleads)
         last = max(self.setting.moments[::-1], key=lambda moment: moment.shown)
         is_settled = slide == 1 and self.setting.run.errors <= 0.1 * len(data)
         final = Pose(self.history, last).drawn * is_settled
@@ -203,3 +207,9 @@ class SceneryPanel(RowsPanel):
         if any(moment.proof for moment in moments):
             for outline in (mark for mark in self._proof[0] if isinstance(mark, Line)):
                 placer.avoid_path(outline.points, 2)
+
+
+def _is_ambiguous(points: Floats, row: int, spots: Floats) -> Bools:
+    """Whether a name there would be nearly as close to another point as to its own."""
+    distances = np.linalg.norm(spots[:, None] - points, axis=2)
+    return np.asarray(np.count_nonzero(distances < 1.5 * distances[:, [row]], axis=1) > 1)

@@ -112,7 +112,8 @@ def errors_panel(setting: Setting) -> ChartPanel:
     if answer.kind == "last":
         curves = [replace(trained, colour=theme.ink)]
     else:
-        each = replace(curves[0], label=words("label.each_state"), spread=None)
+        name = "label.states_smoothed" if curves[0].is_average else "label.each_state"
+        each = replace(curves[0], label=words(name))
         curves = [trained] if test else [each, trained]
     if test:
         tested = 100 / len(test) * history.count_errors(states, test=True)

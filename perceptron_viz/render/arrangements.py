@@ -43,7 +43,9 @@ def _halves(box: Box, share: float = 1) -> list[Box]:
 
 def points(setting: Setting) -> list[Cell]:
     moment = Moment(0, shown=0, zoom=close_up_of(setting.run.history.data))
-    return [alone(rows_panel, replace(setting, heading=""), moment)]
+    # With no boundary to measure from, many features are shown by their main directions.
+    view = setting.view if plane_for(setting.run.history.data, setting.view) else "pca"
+    return [alone(rows_panel, replace(setting, heading="", view=view), moment)]
 
 
 def boundary(setting: Setting, moment: Moment) -> list[Cell]:

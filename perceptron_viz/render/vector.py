@@ -18,6 +18,7 @@ from perceptron_viz.draw import axes as drawn
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.faces import face_for
 from perceptron_viz.draw.fonts import Typeface, current_typeface, fitting_size, shortened
+from perceptron_viz.draw.formulas import spelled_out
 from perceptron_viz.draw.marks import (
     BASELINE,
     DASHES,
@@ -61,6 +62,7 @@ def literal(
     """Properties for a matplotlib Text that shows `text` as typed, unless it may hold math."""
     typeface = typeface or current_typeface()
     face, shown = face_for(text, bold, typeface.fonts)
+    shown = spelled_out(shown) if typeface.has_math else shown
     font = FontProperties(fname=FontPath(face.path, face.index), size=size)
     look = {"text": shown, "font": font, "color": colour, "usetex": False}
     return look | {"parse_math": typeface.has_math}

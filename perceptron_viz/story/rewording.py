@@ -30,6 +30,10 @@ class Rewording:
         hides = captions is False or others is not None
         return cls(sentences, _checked("headlines", headlines or {}), hides)
 
+    @property
+    def steps(self) -> list[int]:
+        return [part for part in (*self.sentences, *self.headlines) if isinstance(part, int)]
+
     def applied(self, caption: Caption) -> Caption:
         if self.hides_the_rest:
             is_counted = caption.headline is None or isinstance(caption.part, int)

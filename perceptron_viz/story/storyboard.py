@@ -63,6 +63,9 @@ def storyboard(
     names, speed, hold = run_names(histories, labels), playing_speed(speed), hold_seconds(hold)
     first, last = max(histories, key=len).span(updates)
     window, count = None if updates is None else (first, last), last - first + 1
+    words = Rewording.of(captions, headlines)
+    for step in words.steps:
+        max(histories, key=len).span((step, step))  # refuses an update that the run does not have
     if frames is not None:
         most = frame_count(frames)
     else:
@@ -89,9 +92,7 @@ def storyboard(
                 <= most
             ):
                 break
-    told_frames = film(
-        moves, most, speed, Rewording.of(captions, headlines), fill=frames is not None
-    )
+    told_frames = film(moves, most, speed, words, fill=frames is not None)
     board = Storyboard(tuple(runs), tuple(names), tuple(told_frames), story)
     answer = replace(told_frames[board.answer_index], milliseconds=10 * round(hold * 100))
     told_frames[board.answer_index] = answer

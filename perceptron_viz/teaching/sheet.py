@@ -38,9 +38,11 @@ def questions(found: Diagnosis, visits: Sequence[Visit], is_whole: bool) -> list
     blank = [[*row[:_GIVEN_COLUMNS], *[""] * len(_ROOM_TO_WRITE)] for row in rows]
     has_end = is_whole and history.converged
     tasks = [words("sheet.fill" if has_end else "sheet.fill_some")]
-    if found.features == 2:
+    if found.features == 2 and history.state(visits[-1].step)[0].any():
         tasks.append(words("sheet.draw"))
     tasks.append(words("sheet.count" if has_end else "sheet.will_it_end"))
+    if is_whole and found.answer != "last":
+        tasks.append(words(f"sheet.ask_{found.answer}"))
     return [
         Heading(words("sheet.title", data=title_label(history.data))),
         words("sheet.name", blank="_" * 36),
@@ -52,7 +54,7 @@ def questions(found: Diagnosis, visits: Sequence[Visit], is_whole: bool) -> list
     ]
 
 
-def answers(found: Diagnosis, visits: Sequence[Visit]) -> list[Block]:
+def answers(found: Diagnosis, visits: Sequence[Visit], is_whole: bool) -> list[Block]:
     history, step = found.history, visits[-1].step
 
     def last_state(setting: Setting) -> list[Cell]:
@@ -66,7 +68,7 @@ def answers(found: Diagnosis, visits: Sequence[Visit]) -> list[Block]:
         words("sheet.result", updates=step, w=w, b=b),
         words("sheet.verdict", headline=report.headline(found), reason=report.reason(found)),
     ]
-    if found.answer != "last":
+    if is_whole and found.answer != "last":
         w, b = _written(*history.fractions_of(history.answer.state))
         blocks.append(words(f"sheet.{found.answer}", w=w, b=b))
     if history.state(step)[0].any():  # or there is no line to show

@@ -92,7 +92,14 @@ class Lecturer:
 
     def _one_update(self, step: int) -> Slide:
         """The film's own picture of it, once the new w is in place."""
-        film = animate(self._history, size=_FILM, theme=self._theme, title="", updates=(step, step))
+        data, update = self._history.data, self._history[step - 1]
+        names = {
+            "point": point_name(data, update.misclassified_idx),
+            "own": class_name(data, update.y),
+        }
+        (said,) = self._said("sum", "added" if update.y > 0 else "subtracted", **names)
+        look: Any = {"size": _FILM, "theme": self._theme, "title": "", "captions": {step: said}}
+        film = animate(self._history, updates=(step, step), **look)
         frames = film.storyboard.frames
         index = next(at for at, each in enumerate(frames) if each.phase == "result")
         return Slide(as_png(film.frame(index)), "", frames[index].caption.text)
@@ -103,8 +110,13 @@ class Lecturer:
     def outcome(self) -> Slide:
         found, history = self._found, self._history
         is_wide = found.features <= 2 and causes.is_far_from_origin(history.data)
-        picture = self._plot(plots.plot_boundary, history, _ABOVE_TEXT if is_wide else _BESIDE_TEXT)
-        text = [report.reason(found), causes.cause(found), report.test_result(found)]
+        if found.w.any():
+            size = _ABOVE_TEXT if is_wide else _BESIDE_TEXT
+            picture = self._plot(plots.plot_boundary, history, size)
+        else:  # there is no line to show
+            picture = self._plot(plots.plot_errors, history, _ABOVE_TEXT)
+        cures = [advice.finding for advice in found.advice if advice.kind == "needs_bias"]
+        text = [report.reason(found), causes.cause(found), *cures, report.test_result(found)]
         return self._slide("outcome", picture, text, verdict=report.headline(found))
 
     def bound(self) -> Iterator[Slide]:
@@ -174,7 +186,8 @@ class Lecturer:
 
     def noise(self) -> Slide:
         noisy = train(datasets.noisy(), Settings(pocket=True, max_epochs=_NOISY_EPOCHS))
-        self._runs.append(diagnose(noisy))
+        if noisy.data.name != self._history.data.name:
+            self._runs.append(diagnose(noisy))
         flipped = np.count_nonzero(noisy.data.y != datasets.noisy(flip=0).y)
         figures = {"flipped": flipped, "points": len(noisy.data), "step": noisy.answer.step}
         errors = {"best": noisy.answer.errors, "last": noisy.errors[-1]}
@@ -192,5 +205,7 @@ class Lecturer:
 
 def _summed_up(found: Diagnosis) -> list[str]:
     separable = {True: "column.yes", False: "column.no", None: "column.unknown"}[found.separable]
-    cells = title_label(found.history.data), message(separable), report.headline(found)
+    name = title_label(found.history.data)
+    name = name if found.history.settings.bias else message("lecture.summary.no_bias", data=name)
+    cells = name, message(separable), report.headline(found)
     return [say(cell, typeset=True) for cell in cells]

@@ -43,7 +43,7 @@ def worksheet(
     with style.applied():
         found = diagnose(exact)
         blocks = sheet.questions(found, visits, is_whole)
-        blocks += sheet.answers(found, visits) if key else []
+        blocks += sheet.answers(found, visits, is_whole) if key else []
         if suffix != ".pdf":
             return _write_source(blocks, as_path(path), suffix, style.theme)
         pages = paper.pages_of(blocks, style.theme)
