@@ -4,7 +4,7 @@ import base64
 import csv
 import html
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_viz.arrays import Pixels
 from perceptron_viz.decks import master_for
 from perceptron_viz.draw.style import Style
 from perceptron_viz.draw.theme import ThemeLike
@@ -52,6 +53,7 @@ _WRITERS: dict[str, Callable[[FrameStream, Path], None]] = {
     ".apng": write_apng,
     ".mp4": write_mp4,
 }
+_EFFORT_OF_A_BLUR = 1.6  # against another frame
 _PDF_POINTS = 960  # wide: a 13.33 inch slide
 
 
@@ -164,11 +166,14 @@ class Animation:
         return Animation(self.storyboard, replace(self._look, **changes), self.title, self.loop)
 
     def _stream(self, progress: bool) -> FrameStream:
-        frames = counting(self.film.frames(range(len(self))), "frame", progress, len(self))
-        milliseconds = [frame.milliseconds for frame in self.storyboard.frames]
-        return FrameStream(
-            frames, milliseconds, self.size, self.loop, self._look.style.theme.palette()
-        )
+        def draw(part: range) -> Iterable[Pixels]:
+            """Parts that are drawn at once take about as long, so the first shows the progress."""
+            return counting(self.film.frames(part), "frame", progress and not part.start, len(part))
+
+        frames, palette = self.storyboard.frames, self._look.style.theme.palette()
+        milliseconds = [frame.milliseconds for frame in frames]
+        efforts = [_EFFORT_OF_A_BLUR if frame.phase == "fast" else 1 for frame in frames]
+        return FrameStream(draw, milliseconds, self.size, self.loop, palette, efforts)
 
     def _write_frame_table(self, path: Path) -> None:
         with path.open("w", newline="", encoding="utf-8") as file:

@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.optimize import linprog, minimize
+from scipy.optimize import linprog, minimize, nnls
+from scipy.spatial import ConvexHull
 
 import perceptron_viz as pv
 from perceptron_viz.explain import separability
 from perceptron_viz.explain.bound import envelopes
+from perceptron_viz.explain.least_squares import non_negative
 from perceptron_viz.explain.series import errors_while_turning, thinned
+from perceptron_viz.panels.hulls import hulls
 from tests.helpers import AWKWARD, run, small_problems, textbook_loop
 
 ORDERS = st.sampled_from(["cyclic", "restart", "shuffle", "random"])
@@ -173,3 +176,23 @@ def test_the_staircase_equals_a_direct_count():
     ):
         turned = np.cos(angle) * w + np.sin(angle) * np.array([-w[1], w[0]])
         assert errors == (y * ((X - pivot) @ turned) <= 0).sum()
+
+
+@given(st.integers(0, 10**6), st.integers(2, 8), st.integers(1, 60), st.booleans())
+def test_the_small_solver_agrees_with_scipy(seed, equations, unknowns, has_ties):
+    random = np.random.default_rng(seed)
+    matrix, target = random.normal(size=(equations, unknowns)), random.normal(size=equations)
+    matrix = matrix.round() if has_ties else matrix
+    ours = non_negative(matrix, target)
+    assert ours.min() >= 0
+    assert np.linalg.norm(matrix @ ours - target) == pytest.approx(
+        nnls(matrix, target)[1], abs=1e-9
+    )
+
+
+@given(st.integers(0, 10**6), st.integers(8, 300))
+def test_a_drawn_hull_is_scipys(seed, count):
+    points = np.random.default_rng(seed).integers(0, 40, (count, 2)).astype(float)
+    drawn = hulls(points[[*range(count), 0]], np.array([1] * count + [-1]), pv.Theme())[-1].points
+    (x, y), hull = drawn.T, ConvexHull(points)
+    assert abs(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2 == pytest.approx(hull.volume)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 import sys
 from pathlib import Path
@@ -15,8 +16,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import perceptron_viz as pv
+from perceptron_viz.draw.colours import packed
+from perceptron_viz.formats import parts
 from perceptron_viz.formats.gif import write_gif
 from perceptron_viz.formats.stream import FrameStream
+from perceptron_viz.formats.yuv import Converter
 from perceptron_viz.render.film import Film
 from tests.helpers import decode, decode_with_ffmpeg, psnr, run
 
@@ -43,7 +47,8 @@ def test_the_gif_writer_is_lossless_for_pillow_and_ffmpeg(tmp_path_factory, seed
     opaque = [
         np.dstack([f, np.full((height, width), 255, "u1")]).view("u4")[..., 0] for f in frames
     ]
-    write_gif(FrameStream(opaque, [20, 30, 40, 500, 1500], (width, height), True, palette), path)
+    timing = [20, 30, 40, 500, 1500]
+    write_gif(FrameStream(lambda _: opaque, timing, (width, height), True, palette, [1] * 5), path)
     decoded, milliseconds = decode(path)
     assert np.array_equal(decoded, frames)
     assert milliseconds == [20, 30, 40, 500, 1500]
@@ -137,6 +142,36 @@ def test_frames_never_overwrite_someone_elses_file(animation):
     with pytest.raises(pv.PerceptronVizError, match=r"frames\.csv, which perceptron-viz did not"):
         animation.save(".")
     assert [path.read_text() for path in Path().iterdir()] == ["mine"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is a film written in parts")
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+def test_a_gif_is_the_same_in_any_number_of_parts(belt, monkeypatch):
+    animation, files, layers = pv.animate(belt, frames=130, size=SIZE), [], Film.layers
+    parent = os.getpid()
+
+    def failing_in_a_copy(film, index):
+        assert os.getpid() == parent
+        return layers(film, index)
+
+    for spare, draw in (0, layers), (2, layers), (2, failing_in_a_copy):
+        monkeypatch.setattr(parts, "spare_cores", lambda spare=spare: spare)
+        monkeypatch.setattr(Film, "layers", draw)
+        files.append(animation.save("a.gif").path.read_bytes())
+    assert files[0] == files[1] == files[2] and len(parts.parts_of([1] * 130)) == 3
+
+
+def test_video_colours_are_bt709_and_follow_each_change():
+    random, converter = np.random.default_rng(0), Converter((6, 4))
+    frame = random.integers(0, 256, (4, 6, 3), dtype=np.uint8)
+    for changed in np.s_[:0], np.s_[1, 3], np.s_[:0], np.s_[2:]:
+        frame[changed] = 255 - frame[changed]
+        red, green, blue = np.moveaxis(frame / 255, 2, 0)
+        luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+        colours = (blue - luma) / 1.8556, (red - luma) / 1.5748
+        means = [128 + 224 * each.reshape(2, 2, 3, 2).mean(axis=(1, 3)) for each in colours]
+        expected = np.concatenate([each.ravel() for each in (16 + 219 * luma, *means)])
+        assert converter.updated(packed(frame)) == pytest.approx(expected, abs=0.51)
 
 
 def test_poster(animation):

@@ -1,5 +1,7 @@
 """The entry point. Whatever goes wrong ends as one line and a non-zero exit."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -30,6 +32,9 @@ def cli() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Searching the libraries' own objects for garbage, as they load and at the exit, takes 0.1 s.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

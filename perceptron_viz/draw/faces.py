@@ -20,7 +20,7 @@ _UPRIGHT = ("regular", "book", "roman", "normal", "w3", "medium")
 _BOLD = ("bold", "semibold", "w6")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Face:
     path: str
     index: int  # a .ttc file holds several
@@ -40,6 +40,7 @@ def _bundled_folder() -> Path:
     return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
 
 
+@cache
 def usual_face(bold: bool) -> Face:
     name, style = ("DejaVuSans-Bold.ttf", "Bold") if bold else ("DejaVuSans.ttf", "Book")
     return Face(str(_bundled_folder() / name), 0, _USUAL_FAMILY, style)

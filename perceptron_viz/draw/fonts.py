@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from perceptron_viz.draw import formulas
 from perceptron_viz.draw.faces import Face, face_for, sized
@@ -21,12 +21,11 @@ _LETTER = rf"[^ {_WIDE}{_OPENING}{_CLOSING}]"
 _QUOTED = r"“[^”]{1,8}”"
 
 
-def _word_pattern(unbroken: str) -> re.Pattern[str]:
+@cache
+def _word_pattern(has_math: bool) -> re.Pattern[str]:
+    unbroken = f"{formulas.FORMULA}|{_LETTER}" if has_math else _LETTER
     part = rf"[{_OPENING}]*?(?:{_QUOTED}|(?:{unbroken})+|[^ {_OPENING}])[{_CLOSING}]*"
     return re.compile(rf"{part}(?:(?:(?<=\u00a0)|(?=\u00a0)){part})* *|[^ ] *")
-
-
-_WORDS = {False: _word_pattern(_LETTER), True: _word_pattern(f"{formulas.FORMULA}|{_LETTER}")}
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,7 @@ def fitting_size(texts: Iterable[str], size: float, room: float, bold: bool = Fa
 
 def words_in(text: str) -> list[str]:
     """The pieces between which a line may break."""
-    return _WORDS[current_typeface().has_math].findall(text)
+    return _word_pattern(current_typeface().has_math).findall(text)
 
 
 def wrapped(text: str, size: float, room: float, bold: bool = False) -> tuple[str, ...]:

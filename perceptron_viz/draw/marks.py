@@ -102,7 +102,7 @@ class Text:
     halo: str | None = None  # a colour around the letters, to lift them off a picture
     upright: bool = False  # turned to read upwards, about its centre
     opacity: float = 1.0
-    typeface: Typeface = field(default_factory=current_typeface, repr=False)
+    typeface: Typeface = field(default_factory=current_typeface, repr=False, compare=False)
 
     @cached_property
     def box(self) -> Box:

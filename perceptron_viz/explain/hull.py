@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_viz.arrays import Floats, Ints, spread_sample
+from perceptron_viz.explain.least_squares import non_negative
 
 _MOST_ROUNDS = 200
 
@@ -46,15 +47,12 @@ def _lowest(values: Floats, count: int) -> Ints:
 
 def _solve(signed: Floats, working: Ints) -> HullPoint:
     # Lawson and Hanson's least-distance problem, posed as non-negative least squares.
-    from scipy.optimize import nnls
-
     rows = signed[working]
     matrix = np.vstack([rows.T / np.abs(rows).max(), np.ones(len(rows))])
     target = np.zeros(len(matrix))
     target[-1] = 1
-    try:
-        shares = nnls(matrix, target, maxiter=30 * len(rows))[0]
-    except RuntimeError:  # it ran out of iterations; the checks will reject this proposal
+    shares = non_negative(matrix, target)
+    if shares is None:  # the checks will reject this proposal
         shares = np.ones(len(rows))
     used = shares > 1e-15 * shares.max()
     # Solving for the direction directly keeps digits that summing the rows would cancel.

@@ -4,15 +4,19 @@ Pillow's animation writer holds every frame, so Pillow compresses one frame at a
 blocks are joined here.
 """
 
+import io
 import struct
 import tempfile
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from perceptron_viz.arrays import Pixels
+from perceptron_viz.formats.parts import parts_of, write_in_parts
 from perceptron_viz.formats.stream import (
     Change,
     FrameStream,
@@ -31,25 +35,34 @@ _KEEP_FRAME_WITH_TRANSPARENCY = 0b101
 def write_gif(stream: FrameStream, path: Path) -> None:
     table = np.zeros((256, 3), dtype=np.uint8)
     table[0], table[1 : len(stream.palette) + 1] = stream.palette[0], stream.palette
-    nothing = _image_block(0, 0, np.zeros((1, 1), dtype=np.uint8))
+    parts = parts_of(stream.efforts)
     with path.open("wb") as file:
         file.write(b"GIF89a" + struct.pack("<HHBBB", *stream.size, 0xF7, 1, 0) + table.tobytes())
         file.write(_LOOP_FOR_EVER * stream.loop)
-        patches = in_background(
-            _Indexer(stream.palette, stream.size), changes(stream.frames), threads=1
-        )
-        blocks = in_background(lambda patch: _image_block(*patch), patches, ahead=12)
-        for index, (block, milliseconds) in enumerate(
-            zip(blocks, stream.milliseconds, strict=True)
-        ):
-            # An opaque first frame lets decoders treat the whole animation as opaque.
-            flags = _KEEP_FRAME_WITH_TRANSPARENCY - (index == 0)
-            parts = -(-milliseconds // (10 * _LONGEST_DELAY))
-            for part in range(parts):
-                delay = (milliseconds // 10 + part) // parts
-                file.write(b"!\xf9\x04" + struct.pack("<BHBB", flags, delay, 0, 0) + block)
-                block, flags = nothing, _KEEP_FRAME_WITH_TRANSPARENCY
+        write_in_parts(partial(_write_part, stream, len(parts) == 1), parts, file)
         file.write(b";")
+
+
+def _write_part(stream: FrameStream, uses_threads: bool, part: range, file: IO[bytes]) -> None:
+    """A later part begins with the frame before it, to know what has changed."""
+    drawn = range(max(0, part.start - 1), part.stop)
+    indexer, threads = _Indexer(stream.palette, stream.size), int(uses_threads)
+    patches = in_background(indexer, changes(stream.draw(drawn)), threads)
+    blocks = in_background(
+        lambda patch: _image_block(*patch, uses_threads), patches, 2 * threads, 12
+    )
+    nothing = _image_block(0, 0, np.zeros((1, 1), dtype=np.uint8), False)
+    for index, block in zip(drawn, blocks, strict=True):
+        # An opaque first frame lets decoders treat the whole animation as opaque.
+        flags, milliseconds = (
+            _KEEP_FRAME_WITH_TRANSPARENCY - (index == 0),
+            stream.milliseconds[index],
+        )
+        waits = -(-milliseconds // (10 * _LONGEST_DELAY)) if index in part else 0
+        for wait in range(waits):
+            delay = (milliseconds // 10 + wait) // waits
+            file.write(b"!\xf9\x04" + struct.pack("<BHBB", flags, delay, 0, 0) + block)
+            block, flags = nothing, _KEEP_FRAME_WITH_TRANSPARENCY
 
 
 class _Indexer:
@@ -85,10 +98,10 @@ class _Indexer:
         return indices
 
 
-def _image_block(left: int, top: int, indices: NDArray[np.uint8]) -> bytes:
+def _image_block(left: int, top: int, indices: NDArray[np.uint8], in_a_thread: bool) -> bytes:
     """An image descriptor and its LZW data, cut out of a one-frame GIF."""
     # Pillow lets other threads run only while it compresses into a real file.
-    with tempfile.TemporaryFile() as file:
+    with tempfile.TemporaryFile() if in_a_thread else io.BytesIO() as file:
         Image.fromarray(indices).save(file, "GIF", optimize=False, interlace=False)
         file.seek(0)
         gif = file.read()

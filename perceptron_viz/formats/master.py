@@ -1,12 +1,12 @@
 """A deck's slide master: the user's template, or our own in a theme's colours."""
 
+import html
 import io
 import re
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from xml.sax.saxutils import quoteattr
 
 from perceptron_viz.errors import PerceptronVizError, import_extra
 from perceptron_viz.files import PathLike, as_path, read_error
@@ -158,7 +158,9 @@ def _restyled(xml: str, scheme: Scheme) -> str:
         )
     for script, font in ("latin", scheme.font), ("ea", scheme.east_asian_font):
         if font:
-            xml = put(f'<a:{script} typeface="[^"]*"', f"<a:{script} typeface={quoteattr(font)}")
+            xml = put(
+                f'<a:{script} typeface="[^"]*"', f'<a:{script} typeface="{html.escape(font)}"'
+            )
     if scheme.east_asian_font:
         xml = put('<a:font script="Han[st]"[^>]*>', "")
     return xml

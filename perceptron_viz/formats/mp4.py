@@ -1,6 +1,7 @@
 """H.264 video, through the ffmpeg that imageio's plug-in supplies."""
 
 import math
+import os
 import struct
 import subprocess
 import tempfile
@@ -8,15 +9,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from perceptron_viz.errors import import_extra
-from perceptron_viz.formats.stream import FrameStream
+import numpy as np
+from numpy.typing import NDArray
 
-CODEC = ("-c:v", "libx264", "-preset", "veryfast", "-crf", "20", "-pix_fmt", "yuv420p", "-bf", "0")
+from perceptron_viz.errors import import_extra
+from perceptron_viz.formats.stream import FrameStream, in_background
+from perceptron_viz.formats.yuv import Converter
+
+# Flat colours need no search for motion. A fixed quantiser needs no frames held back, either.
+CODEC = (
+    "-c:v", "libx264", "-preset", "ultrafast", "-qp", "22", "-x264-params", "cabac=1:deblock=1",
+    "-pix_fmt", "yuv420p", "-bf", "0",
+)  # fmt: skip
 # From ffmpeg 7.1 the encoder takes its colour tags from the frames, not from options.
-_COLOUR = (
-    "scale=out_color_matrix=bt709,"
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
-)
+_COLOUR = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+_MOST_THREADS = 4  # for the encoder, which leaves a core to the drawing
+_PIPE_BYTES = 1 << 20  # most of a frame, so that the two programs seldom wait for each other
 # H.264 levels, with their macroblocks a frame and a second. Windows plays none above 5.1.
 _LEVELS = [("3.1", 3600, 108_000), ("4.0", 8192, 245_760), ("4.2", 8704, 522_240),
            ("5.1", 36_864, math.inf)]  # fmt: skip
@@ -32,10 +40,13 @@ def write_mp4(stream: FrameStream, path: Path) -> None:
     command = [
         ffmpeg, "-v", "error", "-y", "-f", "ivf", "-probesize", "32", "-i", "-",
         "-vf", _COLOUR, *CODEC, *_level(stream), "-fps_mode", "passthrough",
+        "-threads", str(max(1, min((os.cpu_count() or 1) - 1, _MOST_THREADS))),
         "-enc_time_base", f"{tick}:1000", "-movflags", "+faststart", "-f", "mp4", str(path),
     ]  # fmt: skip
     with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=_PIPE_BYTES
+        )
         try:
             with suppress(BrokenPipeError), process.stdin as pipe:  # type: ignore[union-attr]
                 _send(stream, tick, pipe)
@@ -62,14 +73,19 @@ def _send(stream: FrameStream, tick: int, pipe: IO[bytes]) -> None:
     """Raw frames in IVF, the simplest container that gives each frame its own time."""
     count = len(stream.milliseconds) + 1
     pipe.write(
-        struct.pack("<4sHH4sHHIIII", b"DKIF", 0, 32, b"RGBA", *stream.size, 1000, tick, count, 0)
+        struct.pack("<4sHH4sHHIIII", b"DKIF", 0, 32, b"I420", *stream.size, 1000, tick, count, 0)
     )
-    clock = 0
-    for frame, milliseconds in zip(stream.frames, stream.milliseconds, strict=True):
-        pipe.write(struct.pack("<IQ", frame.nbytes, clock))
-        pipe.write(frame.data)
-        clock += milliseconds // tick
+    converter, starts = Converter(stream.size), np.cumsum([0, *stream.milliseconds]) // tick
+
+    def send(planes: NDArray[np.uint8], start: int) -> None:
+        pipe.write(struct.pack("<IQ", len(planes), start))
+        pipe.write(planes.data)
+
+    copies = (
+        (frame.copy(), start) for frame, start in zip(stream.frames, starts[:-1], strict=True)
+    )
+    for _ in in_background(lambda job: send(converter.updated(job[0]), job[1]), copies, threads=1):
+        pass
     # A frame lasts until the next, so the hold needs one more just before the end.
-    if milliseconds > tick:
-        pipe.write(struct.pack("<IQ", frame.nbytes, clock - 1))
-        pipe.write(frame.data)
+    if stream.milliseconds[-1] > tick:
+        send(converter.planes, starts[-1] - 1)

@@ -18,11 +18,16 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class FrameStream:
-    frames: Iterable[Pixels]  # each is valid only until the next is taken
+    draw: Callable[[range], Iterable[Pixels]]  # each frame is valid only until the next is taken
     milliseconds: Sequence[int]  # multiples of 10, and at least 20
     size: tuple[int, int]
     loop: bool
     palette: NDArray[np.uint8]  # at most 255 RGB colours that suit the frames
+    efforts: Sequence[float]  # about how long each frame takes to draw
+
+    @property
+    def frames(self) -> Iterable[Pixels]:
+        return self.draw(range(len(self.milliseconds)))
 
 
 @dataclass(frozen=True)
@@ -73,18 +78,21 @@ def changes(frames: Iterable[Pixels]) -> Iterator[Change]:
     for frame in frames:
         pixels = in_runs(frame.reshape(-1))
         if previous is None:
-            previous, differs = np.zeros_like(pixels), np.empty(pixels.shape, dtype=bool)
-        np.not_equal(pixels, previous, out=differs)
-        runs = np.flatnonzero(differs.view(np.uint64) != 0)
+            previous, differs = np.zeros_like(pixels), np.empty((len(pixels), RUN // 2), bool)
+        # Two pixels are compared at a time, and then the four answers for a run.
+        np.not_equal(pixels.view(np.uint64), previous.view(np.uint64), out=differs)
+        runs = np.flatnonzero(differs.view(np.uint32) != 0)
         values = pixels.take(runs, axis=0)
-        _whole(previous)[runs] = _whole(values)
-        yield Change(runs, values, differs.take(runs, axis=0))
+        yield Change(runs, values, values != overwrite(previous, runs, values))
 
 
 def in_background(
     work: Callable[[Job], Result], jobs: Iterable[Job], threads: int = 2, ahead: int = 4
 ) -> Iterator[Result]:
     """Like `map`, but on other threads and a few jobs ahead, so drawing and encoding overlap."""
+    if not threads:
+        yield from map(work, jobs)
+        return
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()
         for job in jobs:

@@ -8,7 +8,7 @@ from perceptron_viz.arrays import Ints, Numbers
 from perceptron_viz.learn import rule
 from perceptron_viz.learn.arithmetic import Arithmetic
 
-_CHUNK_CELLS = 250_000
+_CHUNK_CELLS, _AHEAD = 250_000, 64
 
 
 def replay(arithmetic: Arithmetic, start: Numbers, rows: Ints) -> Numbers:
@@ -33,10 +33,20 @@ class Replay:
         width = len(arithmetic.start)
         self.stride = max(256, len(rows) * width // 4_000_000)  # within 32 MB in all
         self.chunk = self.stride * max(1, _CHUNK_CELLS // (self.stride * width))
+        self._latest: tuple[int, Numbers] = -1, arithmetic.start
 
     def between(self, first: int, last: int) -> Numbers:
         checkpoint = first // self.stride
         origin = checkpoint * self.stride
+        if first == last:  # a film asks for one state after another, so keep their stretch
+            latest = self._latest
+            if latest[0] != origin or len(latest[1]) <= last - origin:
+                rows = self._rows[origin : min(origin + self.stride, last + _AHEAD)]
+                self._latest = latest = (
+                    origin,
+                    replay(self._arithmetic, self._checkpoints[checkpoint], rows),
+                )
+            return latest[1][[first - origin]]
         states = replay(self._arithmetic, self._checkpoints[checkpoint], self._rows[origin:last])
         return states[first - origin :]
 

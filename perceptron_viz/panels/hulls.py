@@ -21,10 +21,21 @@ def star(at: Floats, theme: Theme) -> Dots:
 
 
 def _outline(points: Floats) -> Floats:
-    from scipy.spatial import ConvexHull, QhullError
+    """The convex hull, closed. SciPy has this too, but takes longer to load than a film to draw."""
+    first, last = points[points[:, 0].argmin()], points[points[:, 0].argmax()]
+    if first[0] == last[0]:
+        first, last = points[points[:, 1].argmin()], points[points[:, 1].argmax()]
+    return np.array(
+        [first, *_corners(points, first, last), last, *_corners(points, last, first), first]
+    )
 
-    try:
-        corners: Ints = ConvexHull(points).vertices
-    except QhullError:  # the points lie on one line
-        corners = np.lexsort(points.T)[[0, -1]]
-    return points[np.append(corners, corners[0])]
+
+def _corners(points: Floats, start: Floats, end: Floats) -> list[Floats]:
+    """Those to one side of an edge, in order. The farthest is one, and splits the others in two."""
+    (across, down), away = end - start, points - start
+    heights = across * away[:, 1] - down * away[:, 0]
+    outside = points[heights > 1e-6]
+    if not len(outside):
+        return []
+    top = points[heights.argmax()]
+    return [*_corners(outside, start, top), top, *_corners(outside, top, end)]

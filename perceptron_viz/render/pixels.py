@@ -76,7 +76,7 @@ class Painter:
         lines = [mark for mark in (*old, *new) if isinstance(mark, Text)]
         if len(lines) < len(old) + len(new):
             self.paint(box, new)
-        elif changed := [line.box for line in lines if (line in old) != (line in new)]:
+        elif changed := [line.box for line in set(old) ^ set(new) if isinstance(line, Text)]:
             top = max(box.top, min(each.top for each in changed) - 2)
             bottom = min(box.bottom, max(each.bottom for each in changed) + 2)
             strip = Box(box.left, top, box.width, bottom - top)
