@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from benchmarks.measure import compile_package
 from benchmarks.sweep import SIZES, sweep
 from benchmarks.targets import SECTIONS
 
@@ -22,6 +23,7 @@ options = parser.parse_args()
 chosen = options.only or [*SECTIONS, "sweep"]
 long_table = options.long_table and options.long_table.resolve()
 
+compile_package()
 with tempfile.TemporaryDirectory() as scratch:
     if sections := [SECTIONS[name] for name in chosen if name in SECTIONS]:
         rows = (row for section in sections for row in section(Path(scratch), long_table))

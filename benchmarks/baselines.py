@@ -4,14 +4,12 @@ import numpy as np
 
 import perceptron_viz as pv
 from benchmarks import workloads
-from perceptron_viz.formats.mp4 import CODEC
 
 
-def _plain_scene(histories, size, theme):
+def _plain_scene(histories, size):
     """Points, a tinted half-plane and a line for each run; a trace with a cursor; one caption."""
     import matplotlib.pyplot as plt
 
-    plt.style.use("dark_background" if theme == "dark" else "default")
     figure, axes = plt.subplots(1, len(histories) + 1, figsize=(12.8, 7.2), dpi=size[0] / 12.8)
     longest = max(histories, key=len)
     steps = np.linspace(0, len(longest) - 1, 200).astype(int)
@@ -40,30 +38,21 @@ def _plain_scene(histories, size, theme):
     return figure, update
 
 
-def animation(method, scene="cloud", size=(1280, 720), theme="light"):
-    import imageio_ffmpeg
+def animation(method, scene="cloud", size=(1280, 720)):
     import matplotlib as mpl
 
     mpl.use("agg")
-    import matplotlib.pyplot
-    from matplotlib.animation import FFMpegWriter, FuncAnimation, PillowWriter
+    from matplotlib.animation import FuncAnimation, PillowWriter
     from PIL import Image
 
-    ffmpeg = imageio_ffmpeg.get_ffmpeg_exe()
     histories = workloads.scene(scene)
 
     def func_animation():
-        figure, update = _plain_scene(histories, size, theme)
-        mpl.rcParams["animation.ffmpeg_path"] = ffmpeg  # after the scene's style, which resets it
-        writer = {
-            "pillow": PillowWriter(10),
-            "ffmpeg": FFMpegWriter(10),
-            "mp4": FFMpegWriter(10, codec=CODEC[1], extra_args=list(CODEC[2:])),
-        }[method]
-        FuncAnimation(figure, update, 200).save("a.mp4" if method == "mp4" else "a.gif", writer)
+        figure, update = _plain_scene(histories, size)
+        FuncAnimation(figure, update, 200).save("a.gif", PillowWriter(10))
 
     def blitting():
-        figure, update = _plain_scene(histories, size, theme)
+        figure, update = _plain_scene(histories, size)
         for artist in update(0):
             artist.set_animated(True)
         figure.canvas.draw()
@@ -79,27 +68,19 @@ def animation(method, scene="cloud", size=(1280, 720), theme="light"):
     return blitting if method == "blit" else func_animation
 
 
-def row_loop():
-    data = pv.datasets.belt()
-
-    def train():
-        w, b, log, clean = np.zeros(2), 0.0, [], False
-        while not clean:
-            clean = True
-            for x, y in zip(data.X, data.y, strict=True):
-                if y * (w @ x + b) <= 0:
-                    w, b, clean = w + y * x, b + y, False
-                    log.append((w, b))
-
-    return train
-
-
 def scikit_learn(gap):
     from sklearn.linear_model import Perceptron
 
     X, y = workloads.wide(100_000, 50, gap)
     epochs = pv.ObservablePerceptron().fit(X, y).history.epochs
     return lambda: Perceptron(shuffle=False, tol=None, max_iter=epochs).fit(X, y)
+
+
+def many_mistakes(path):
+    from sklearn.linear_model import Perceptron
+
+    data = pv.load_table(path)
+    return lambda: Perceptron(shuffle=False, tol=None, max_iter=30_000).fit(data.X, data.y)
 
 
 def read_csv(path):

@@ -1,6 +1,8 @@
 """One measurement in a fresh process, so that caches and peak memory are its own."""
 
+import compileall
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -52,6 +54,18 @@ def python(call, repeats=3, folder=None):
 def write_table(path, rows, features=2):
     # Not in this process: a child's peak memory starts from its parent's.
     python(f"lambda: workloads.write_table({str(path)!r}, {rows}, {features})", 1)
+
+
+def manim(video_format):
+    """Its whole command for a plain scene of 200 frames, or None if it is not installed."""
+    program, scene = shutil.which("manim"), ROOT / "benchmarks" / "manim_scene.py"
+    options = f"Plain -r 1280,720 --fps 25 --format {video_format} --disable_caching".split()
+    return program and min(_run([program, "render", scene, *options])[0] for _ in range(3))
+
+
+def compile_package():
+    """As installing does. The baselines have their bytecode too."""
+    compileall.compile_dir(ROOT / "perceptron_viz", quiet=1)
 
 
 def command(line, repeats=3, folder=None, status=0):

@@ -2,8 +2,9 @@
 
 from benchmarks.browser import page_times
 from benchmarks.measure import command, python, write_table
+from benchmarks.playground import edit_seconds
 
-SIZES = {"30 x 2": (30, 2), "3,000 x 2": (3_000, 2), "30,000 x 20": (30_000, 20)}
+SIZES = {"40 x 2": (40, 2), "4,000 x 2": (4_000, 2), "40,000 x 20": (40_000, 20)}
 
 # For each feature: the Python statement, and the command.
 FEATURES = {
@@ -33,6 +34,9 @@ FEATURES = {
         f"animate {name}": (f"pv.animate(history, {name!r})", f"animate --out {name}")
         for name in ("a.gif", "a.mp4", "a.webp", "a.apng", "a.pdf", "a.pptx", "frames")
     },
+    "train, pocket": ("pv.ObservablePerceptron(pocket=True).fit(data).w", "diagnose --pocket"),
+    "animate in Chinese": (None, "animate --lang zh"),
+    "lecture": ("pv.lecture(history, 'l.pptx')", "lecture"),
     "inspect": ("pv.inspector(history).save('i.html')", "inspect --out i.html"),
 }
 
@@ -56,4 +60,6 @@ def sweep(folder):
     for table in tables:
         command(f"inspect --data {table} --out page.html", 1, folder)
         times.append("{:.2f} s, {:.0f} ms".format(*page_times(folder / "page.html")))
+    edits = [f"{1000 * edit_seconds(f'--data {table}'):.0f} ms" for table in tables[:2]]
+    yield ["playground: an edit", "browser", *edits, "over its limits"]
     yield ["inspector: ready, slowest step", "browser", *times]

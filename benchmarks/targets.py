@@ -4,8 +4,9 @@ import multiprocessing
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import product
 
-from benchmarks.measure import ROOT, command, python, write_table
+from benchmarks.measure import ROOT, command, manim, python, write_table
 
 
 def _faster(ours, theirs):
@@ -19,26 +20,30 @@ def _as_long(ours, theirs):
 
 
 def rendering(folder, long_table):
-    for label, scene, options in [
+    frames, theirs = _default_frames(), python("baselines.animation('pillow', 'belt')", 1)
+    whole = python("workloads.animation('belt', frames=None)")
+    ours = replace(whole, seconds=whole.seconds * 200 / frames)
+    what = f"The default belt film, for each 200 of its {frames} frames"
+    yield f"{what}, against the Pillow writer", "50x faster", _faster(ours, theirs)
+    for label, scene, options in (
         ("200 points", "cloud", ""),
-        ("belt", "belt", ""),
-        ("comparison", "comparison", ""),
-        ("XOR", "xor", ""),
-        ("dark", "cloud", "theme='dark'"),
         ("1080p", "cloud", "size=(1920, 1080)"),
-    ]:
+    ):
         ours = python(f"workloads.animation({scene!r}, {options})")
-        methods = [("pillow", "Pillow writer", 25)]
-        if label == "200 points":
-            methods += [("ffmpeg", "ffmpeg writer", 15), ("blit", "blitting by hand", 4)]
-        for method, name, goal in methods:
+        methods = {"pillow": "the Pillow writer"} | (
+            {} if options else {"blit": "blitting by hand"}
+        )
+        for method, name in methods.items():
             theirs = python(f"baselines.animation({method!r}, {scene!r}, {options})", 1)
-            yield f"GIF, {label}, against {name}", f"{goal}x faster", _faster(ours, theirs)
-        if label == "belt":
-            whole, frames = python("workloads.animation('belt', frames=None)"), _default_frames()
-            ours = replace(whole, seconds=whole.seconds * 200 / frames)
-            what = f"The default belt film, for each 200 of its {frames} frames"
-            yield f"{what}, against Pillow writer", "25x faster", _faster(ours, theirs)
+            yield f"GIF of 200 frames, {label}, against {name}", "", _faster(ours, theirs)
+
+
+def against_manim(folder, long_table):
+    for suffix, goal in ("gif", 6), ("mp4", 2):
+        theirs = manim(suffix)
+        ours = command(f"animate --dataset noisy --max-updates 600 --frames 200 --out a.{suffix}")
+        measured = _faster(ours, theirs) if theirs else "manim is not installed"
+        yield f"The whole command, {suffix.upper()}, against manim", f"{goal}x faster", measured
 
 
 def _default_frames():
@@ -47,50 +52,50 @@ def _default_frames():
     return int(subprocess.check_output([sys.executable, "-c", script], cwd=ROOT))
 
 
-def formats(folder, long_table):
-    ours, theirs = (
-        python("workloads.animation(path='a.mp4')"),
-        python("baselines.animation('mp4')", 1),
-    )
-    yield "MP4 against the ffmpeg writer", "4x faster", _faster(ours, theirs)
-    crowd, cloud = python("workloads.animation('crowd')"), python("workloads.animation()")
-    yield "GIF of 100,000 points against 200", "at most 4x", _as_long(crowd, cloud)
-    for name, path in [("GIF", "a.gif"), ("MP4", "a.mp4"), ("PNG frames", "frames")]:
+def memory(folder, long_table):
+    write_table(table := folder / "table.csv", 3_000)
+    sources = {"the belt": "--dataset belt", "a table of 3,000 rows": f"--data {table}"}
+    for (name, source), suffix in product(sources.items(), ("gif", "mp4")):
         short, long = (
-            command(f"animate --dataset belt --frames {n} --out {path}", 1) for n in (200, 2000)
+            command(f"animate {source} --frames {n} --out a.{suffix}", 1) for n in (200, 2000)
         )
-        measured = f"{short.megabytes:.0f} MB, {long.megabytes:.0f} MB"
-        yield f"{name}, peak memory at 200 and 2,000 frames", "200 MB, within 15%", measured
+        what = f"Peak memory at 200 and 2,000 frames: {name}, {suffix.upper()}"
+        yield what, "200 MB, flat", f"{short.megabytes:.0f} MB, {long.megabytes:.0f} MB"
 
 
 def training(folder, long_table):
-    ours, theirs = python("workloads.training()"), python("baselines.row_loop()")
-    yield "Training the belt against a NumPy row loop", "2x faster", _faster(ours, theirs)
-    for gap in 0.5, 0.1, 0.02:
+    ours, theirs = python("workloads.training(0.1)"), python("baselines.scikit_learn(0.1)")
+    yield "Training 100,000 x 50, against scikit-learn", "at most 1.5x", _as_long(ours, theirs)
+    at_random = python("workloads.training(0.1, order='random')")
+    yield "The same in a random order, against in turn", "", _as_long(at_random, ours)
+    pocket, plain = (python(f"workloads.noisy_training(pocket={each})") for each in (True, False))
+    yield (
+        "3 epochs on 100,000 noisy rows with the pocket, against without",
+        "",
+        _as_long(pocket, plain),
+    )
+    audit, belt = python("workloads.belt_audit()"), python("workloads.training()")
+    yield (
+        "Auditing the belt's log of 29,870 entries, against training it",
+        "",
+        _as_long(audit, belt),
+    )
+    proof = python("workloads.wide_proof()", 1)
+    yield "Proving 10,000 x 784 data inseparable", "", f"{proof.seconds:.1f} s"
+    if long_table:
         ours, theirs = (
-            python(f"workloads.training({gap})"),
-            python(f"baselines.scikit_learn({gap})"),
+            python(f"{each}.many_mistakes({str(long_table)!r})", 1)
+            for each in ("workloads", "baselines")
         )
         yield (
-            f"Training 100,000 x 50, gap {gap}, against scikit-learn",
-            "at most 1.5x",
+            f"30,000 epochs of {long_table.name}, against scikit-learn",
+            "",
             _as_long(ours, theirs),
         )
-        found = python(f"workloads.diagnosis({gap})")
-        yield "Its diagnosis against its training", "a few times", _as_long(found, ours)
-    if long_table:
-        cost = python(f"workloads.long_run({str(long_table)!r})", 1)
-        what = f"{long_table.name} trained to its end, diagnosed and animated"
-        yield what, "500 MB", f"{cost.megabytes:.0f} MB, {cost.seconds:.1f} s"
 
 
 def commands(folder, long_table):
-    belt = command("animate --dataset belt")
-    for label, whole in ("The verdict and advice", False), ("Every figure, loading SciPy", True):
-        cost = python(f"workloads.belt_diagnosis({whole})")
-        without = belt.seconds - cost.seconds * (not whole)
-        measured = f"{cost.seconds / without:.0%} ({cost.seconds:.2f} s, {without:.2f} s)"
-        yield f"{label}, added to the belt command", "under 25%", measured
+    yield "`animate --dataset belt`", "", f"{command('animate --dataset belt').seconds:.1f} s"
     for options in "", " --lang zh":
         ours, theirs = command(f"lecture{options}", 1), python("baselines.animation('pillow')", 1)
         yield (
@@ -163,5 +168,14 @@ def audits(folder, long_table):
 
 SECTIONS = {
     section.__name__: section
-    for section in (rendering, formats, training, commands, inspector, playground, audits)
+    for section in (
+        rendering,
+        against_manim,
+        memory,
+        training,
+        commands,
+        inspector,
+        playground,
+        audits,
+    )
 }

@@ -33,11 +33,7 @@ def scene(name):
     belt = pv.datasets.belt()
     return {
         "cloud": lambda: [run(pv.datasets.margin(0.01, 200, 5).minmax())],
-        "crowd": lambda: [run(pv.datasets.margin(0.01, 100_000, 5).minmax())],
-        "noisy": lambda: [run(pv.datasets.noisy(), max_epochs=50)],
         "belt": lambda: [run(belt)],
-        "xor": lambda: [run(pv.datasets.xor(), max_epochs=200)],
-        "comparison": lambda: [run(belt), run(belt.centred())],
     }[name]()
 
 
@@ -47,7 +43,7 @@ def _load(*modules):
 
 
 def animation(name="cloud", path="a.gif", frames=200, **options):
-    _load("perceptron_viz.animation", "scipy.optimize")
+    _load("perceptron_viz.animation")
     histories = scene(name)
 
     def work():
@@ -61,24 +57,40 @@ def default_belt_frames():
     return len(pv.animate(scene("belt")))
 
 
-def training(gap=None):
+def training(gap=None, **options):
     given = [pv.datasets.belt()] if gap is None else wide(100_000, 50, gap)
-    model = pv.ObservablePerceptron()
+    model = pv.ObservablePerceptron(**options)
     return lambda: model.fit(*given)
 
 
-def diagnosis(gap, flipped=0):
-    _load("scipy.optimize")
-    X, y = wide(100_000, 50, gap)
-    y[:flipped] *= -1
-    history = pv.ObservablePerceptron(max_epochs=20 if flipped else None).fit(X, y).history
-    return lambda: pv.diagnose(history).to_dict()
+def noisy_training(pocket):
+    data, model = (
+        pv.datasets.noisy(size=100_000),
+        pv.ObservablePerceptron(max_epochs=3, pocket=pocket),
+    )
+    return lambda: model.fit(data).w
 
 
-def belt_diagnosis(whole):
-    """What the belt command spends on its verdict and advice, or on every figure."""
-    diagnose, (history,) = pv.diagnose, scene("belt")
-    return lambda: diagnose(history).to_dict() if whole else diagnose(history).summary
+def many_mistakes(path):
+    data, model = pv.load_table(path), pv.ObservablePerceptron(max_epochs=30_000)
+    return lambda: model.fit(data)
+
+
+def belt_audit():
+    import_run, (history,) = pv.import_run, scene("belt")
+    log = {"w": history["w"], "b": history["b"]}
+    return lambda: import_run(history.data, log)
+
+
+def wide_proof():
+    X, y = wide(10_000, 784, 0.02)
+    y[:500] *= -1
+    history = pv.ObservablePerceptron(max_epochs=3).fit(X, y).history
+
+    def work():
+        assert pv.diagnose(history).separable is False
+
+    return work
 
 
 def fit_and_diagnose(name, **shape):
@@ -98,19 +110,9 @@ def table(path):
     return lambda: pv.load_table(path)
 
 
-def long_run(path):
-    def work():
-        history = pv.ObservablePerceptron(max_epochs=10**6).fit(pv.load_table(path)).history
-        assert history.converged
-        pv.diagnose(history).to_dict()
-        pv.animate(history, "a.gif")
-
-    return work
-
-
 def feature(statement, path):
     """Any statement, with `data` and `history` ready."""
-    _load("perceptron_viz.animation", "perceptron_viz.plots", "scipy.optimize")
+    _load("perceptron_viz.animation", "perceptron_viz.plots")
     data = pv.load_table(path)
     names = {"pv": pv, "path": path, "data": data}
     names["history"] = pv.ObservablePerceptron().fit(data).history

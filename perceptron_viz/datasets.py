@@ -14,7 +14,7 @@ from perceptron_viz.data.inputs import make_dataset
 from perceptron_viz.errors import (
     PerceptronVizError,
     choice,
-    import_extra,
+    extra_folder,
     real_number,
     whole_number,
 )
@@ -109,16 +109,19 @@ def circles(gap: float = 0.5, size: int = 80, seed: int = 1) -> Dataset:
     return _builtin(points.round(3), y, name="circles", class_names=["outer", "inner"])
 
 
-def _two_of(loader: str, name: str, names: Sequence[str], classes: Names | None) -> Dataset:
-    bundles = import_extra("sklearn.datasets", "datasets", "Loading iris or digits01")
-    bundle = getattr(bundles, loader)()
+def _two_of(
+    file: str, name: str, features: Sequence[str], names: Sequence[str], classes: Names | None
+) -> Dataset:
+    """From a table that comes with scikit-learn, whose import would take a second and 100 MB."""
+    folder = extra_folder("sklearn", "datasets", "Loading iris or digits01") / "datasets" / "data"
+    table = np.loadtxt(folder / file, delimiter=",", skiprows=int(file == "iris.csv"))
     negative, positive = _chosen_classes(names, classes)
-    kept = np.isin(bundle.target, [negative, positive])
+    table = table[np.isin(table[:, -1], [negative, positive])]
     return _builtin(
-        bundle.data[kept],
-        bundle.target[kept] == positive,
+        table[:, :-1],
+        table[:, -1] == positive,
         name=name.format(negative, positive),
-        feature_names=bundle.feature_names,
+        feature_names=features,
         class_names=[names[negative], names[positive]],
     )
 
@@ -141,13 +144,15 @@ def _chosen_classes(names: Sequence[str], classes: Names | None) -> list[int]:
 
 def iris(classes: Names | None = None) -> Dataset:
     """Two species, by default setosa and versicolor, on four measurements (R. A. Fisher, 1936)."""
-    return _two_of("load_iris", "iris", ["setosa", "versicolor", "virginica"], classes)
+    features = [f"{part} {way} (cm)" for part in ("sepal", "petal") for way in ("length", "width")]
+    return _two_of("iris.csv", "iris", features, ["setosa", "versicolor", "virginica"], classes)
 
 
 def digits01(classes: Names | None = None) -> Dataset:
     """Handwritten 0s and 1s, or two other digits, as 8 x 8 pixels (E. Alpaydin and C. Kaynak)."""
     names = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
-    return _two_of("load_digits", "digits{}{}", names, classes)
+    features = [f"pixel_{row}_{column}" for row in range(8) for column in range(8)]
+    return _two_of("digits.csv.gz", "digits{}{}", features, names, classes)
 
 
 BY_NAME: dict[str, Callable[..., Dataset]] = {

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN
+from sklearn.datasets import load_digits, load_iris
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import perceptron_viz as pv
@@ -41,3 +42,11 @@ def test_dbscan_noise_agrees_with_scikit_learn():
     theirs = DBSCAN(eps=0.25, min_samples=5).fit(data.standardised().X).labels_ == -1
     ours = data.without_outliers("dbscan", eps=0.25).removed_ids
     assert ours.tolist() == np.flatnonzero(theirs).tolist() != []
+
+
+@pytest.mark.parametrize(("name", "loader"), [("iris", load_iris), ("digits01", load_digits)])
+def test_scikit_learns_tables_are_read_as_it_reads_them(name, loader):
+    data, bundle = pv.datasets.load(name), loader()
+    assert data.X.tolist() == bundle.data[bundle.target < 2].tolist()
+    assert (data.y > 0).tolist() == (bundle.target[bundle.target < 2] == 1).tolist()
+    assert data.feature_names == tuple(bundle.feature_names)

@@ -178,7 +178,7 @@ def test_the_staircase_equals_a_direct_count():
         assert errors == (y * ((X - pivot) @ turned) <= 0).sum()
 
 
-@given(st.integers(0, 10**6), st.integers(2, 8), st.integers(1, 60), st.booleans())
+@given(st.integers(0, 10**6), st.integers(2, 30), st.integers(1, 90), st.booleans())
 def test_the_small_solver_agrees_with_scipy(seed, equations, unknowns, has_ties):
     random = np.random.default_rng(seed)
     matrix, target = random.normal(size=(equations, unknowns)), random.normal(size=equations)

@@ -5,6 +5,7 @@ import numpy as np
 from perceptron_viz.arrays import Bools, Floats
 from perceptron_viz.data.scaling import offset_and_scale
 from perceptron_viz.errors import PerceptronVizError
+from perceptron_viz.progress import working
 
 METHODS = ("iqr", "dbscan")
 _DBSCAN_NEIGHBOURS = 5
@@ -20,6 +21,7 @@ def beyond_fences(X: Floats) -> Bools:
     return np.asarray(outside.any(axis=1))
 
 
+@working("Looking for outliers")
 def dbscan_noise(X: Floats, eps: float | None) -> Bools:
     """Rows that DBSCAN puts in no cluster, on standardised features."""
     from scipy.spatial import KDTree

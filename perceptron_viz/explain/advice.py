@@ -183,7 +183,7 @@ def _pocket_gain(history: History) -> Message | None:
     if history.answer.kind != "last" or len(history) * history.data.X.size > TRIAL_CELLS:
         return None
     step = history.best_step()
-    best, last = history.errors[step], history.errors[-1]
+    best, last = history.errors_at([step, len(history)])
     return message("advice.pocket", step=step, best=best, last=last) if best < last else None
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_viz.arrays import Floats, Ints, Numbers
 from perceptron_viz.explain.hull import nearest_hull_point
 from perceptron_viz.learn.history import History
+from perceptron_viz.progress import working
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ def margin_of(history: History, separator: Floats) -> Margin:
     return Margin(gamma, direction, np.flatnonzero(scores <= gamma + 1e-6 * abs(gamma)))
 
 
+@working("Finding the widest margin")
 def widest_margin(history: History, separator: Floats) -> Margin | None:
     """The widest margin or, where floats cannot find it, that of the known `separator`."""
     rows = history.signed_rows

@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_viz.arrays import Floats
 
-_SMALL = 8  # equations; SciPy's solver is quicker, but loading it takes half a second
+_SMALL = 80  # equations; SciPy's solver is quicker, but loading it takes half a second and 50 MB
 
 
 def non_negative(matrix: Floats, target: Floats) -> Floats | None:

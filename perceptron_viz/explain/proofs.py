@@ -79,12 +79,24 @@ def overlap_shares(X: Floats, y: Ints) -> Floats | None:
     return None if shares is None else 2 * shares / shares.sum()
 
 
-def _shares_beyond_rounding(X: Floats, y: Ints) -> Floats | None:
-    """The solution of a square system, if it is positive by more than its error can be."""
+def shares_near(X: Floats, y: Ints, guess: Floats) -> Floats | None:
+    """As `overlap_shares`, for more rows than it needs, and a guess at their shares."""
+    X = X[:, np.ptp(X, axis=0) > 0]
+    is_enough = len(X) >= X.shape[1] + 2
+    shares = _shares_beyond_rounding(X, y, guess / guess.sum()) if is_enough else None
+    return None if shares is None else 2 * shares / shares.sum()
+
+
+def _shares_beyond_rounding(X: Floats, y: Ints, guess: Floats | None = None) -> Floats | None:
+    """A solution of the equations, if it is positive by more than its error can be."""
     span = np.ptp(X, axis=0)
     system = np.vstack([signed_rows((X - X.mean(axis=0)) / span, y).T, np.ones(len(X))])
-    target = np.eye(len(X))[-1]
-    shares, _, _, singular = np.linalg.lstsq(system, target, rcond=None)
+    target = np.append(np.zeros(len(system) - 1), 1)
+    if guess is None:
+        shares, _, _, singular = np.linalg.lstsq(system, target, rcond=None)
+    else:  # each share is mended in proportion to its size, so that the small ones stay positive
+        mends = np.linalg.lstsq((system * guess) @ system.T, target - system @ guess, rcond=None)[0]
+        shares, singular = guess * (1 + mends @ system), np.linalg.svd(system.T, compute_uv=False)
     input_error = rounding_slack(0) * np.linalg.norm(X / span)
     error = input_error + rounding_slack(len(X)) * singular[0]
     residual = np.linalg.norm(system @ shares - target) + error * np.linalg.norm(shares)

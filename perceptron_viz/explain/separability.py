@@ -7,12 +7,20 @@ import numpy as np
 from perceptron_viz.arrays import Floats, Ints, spread_sample
 from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.data.inputs import checked_dataset
+from perceptron_viz.explain.balance import logistic
 from perceptron_viz.explain.derived import without_derived_parts
 from perceptron_viz.explain.hull import HullPoint, nearest_hull_point
-from perceptron_viz.explain.proofs import overlap_shares, separates, separates_clearly, signed_rows
+from perceptron_viz.explain.proofs import (
+    overlap_shares,
+    separates,
+    separates_clearly,
+    shares_near,
+    signed_rows,
+)
+from perceptron_viz.progress import working
 
 _ZOOMS, _ATTEMPTS = 6, 6
-_FIRST_LOOK_ROWS = 5_000
+_FIRST_LOOK_ROWS, _MANY_FEATURES = 5_000, 200
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,7 @@ class Separability:
         return True if self.separator is not None else False if self.witness else None
 
 
+@working("Proving whether the classes are separable")
 def decide(data: Dataset, candidate: Floats | None = None, *, bias: bool = True) -> Separability:
     """Try `candidate` as a separator, then ask the solver."""
     if not bias:
@@ -73,6 +82,8 @@ def _with_a_bias(data: Dataset, candidate: Floats | None) -> Separability:
         unscaled = np.append(*data.in_original_units(candidate[:-1], candidate[-1]))
         if separates_clearly(data.raw, data.y, unscaled):
             return Separability(separator=candidate)
+    if data.features > _MANY_FEATURES and (quick := _by_logistic(data)).separable is not None:
+        return quick
     if len(data) > 4 * _FIRST_LOOK_ROWS:
         # Overlap within a sample is overlap, and is usually there to be found.
         sampled = _search(data, spread_sample(len(data), _FIRST_LOOK_ROWS), zooms=1)
@@ -88,6 +99,29 @@ def _with_a_bias(data: Dataset, candidate: Floats | None) -> Separability:
     if found.separable is None and candidate is not None and separates(data.raw, data.y, unscaled):
         return Separability(separator=candidate)
     return found
+
+
+def _by_logistic(data: Dataset) -> Separability:
+    X, y = data.raw, data.y
+    if len(X) < 2 * data.features:  # then the usual search is quick
+        return Separability()
+    centre, span = X.mean(axis=0), np.maximum(np.ptp(X, axis=0), 1e-150)
+    weights, pulls = logistic(signed_rows((X - centre) / span, y))
+    w = weights[:-1] / span * (np.ptp(X, axis=0) > 0)
+    if found := _if_it_separates(data, X, y, w, weights[-1] - w @ centre):
+        return found
+    rows = np.flatnonzero(pulls > 1e-4)
+    shares = shares_near(X[rows], y[rows], pulls[rows]) if len(rows) else None
+    if shares is None:
+        return Separability()
+    return Separability(witness=Witness(shares @ data.X[rows] / 2, rows, shares))
+
+
+def _if_it_separates(data: Dataset, X: Floats, y: Ints, w: Floats, b: float) -> Separability | None:
+    """For unscaled rows X. The separator is given in the dataset's own units."""
+    if not separates(X, y, np.append(w, b)):
+        return None
+    return Separability(separator=np.append(w * data.scale, b + w @ data.offset))
 
 
 def _overlap_without_derived_parts(data: Dataset) -> Separability:
@@ -120,8 +154,8 @@ def _search(data: Dataset, rows: Ints, attempt: int = 0, zooms: int = _ZOOMS) ->
 
         w = basis @ found.direction[:-1]
         b = found.direction[-1] - w @ centre
-        if separates(X, y, np.append(w, b)):
-            return Separability(separator=np.append(w * data.scale, b + w @ data.offset))
+        if separated := _if_it_separates(data, X, y, w, b):
+            return separated
         if witness := _witness(data, rows, found):
             return Separability(witness=witness)
         shift, stretch = _zoom(moved[found.rows])

@@ -17,7 +17,7 @@ from perceptron_viz.formats.stream import FrameStream, in_background
 from perceptron_viz.formats.yuv import Converter
 
 # Flat colours need no search for motion. A fixed quantiser needs no frames held back, either.
-CODEC = (
+_CODEC = (
     "-c:v", "libx264", "-preset", "ultrafast", "-qp", "22", "-x264-params", "cabac=1:deblock=1",
     "-pix_fmt", "yuv420p", "-bf", "0",
 )  # fmt: skip
@@ -39,7 +39,7 @@ def write_mp4(stream: FrameStream, path: Path) -> None:
     tick = math.gcd(40, *stream.milliseconds)
     command = [
         ffmpeg, "-v", "error", "-y", "-f", "ivf", "-probesize", "32", "-i", "-",
-        "-vf", _COLOUR, *CODEC, *_level(stream), "-fps_mode", "passthrough",
+        "-vf", _COLOUR, *_CODEC, *_level(stream), "-fps_mode", "passthrough",
         "-threads", str(max(1, min((os.cpu_count() or 1) - 1, _MOST_THREADS))),
         "-enc_time_base", f"{tick}:1000", "-movflags", "+faststart", "-f", "mp4", str(path),
     ]  # fmt: skip
@@ -84,7 +84,7 @@ def _send(stream: FrameStream, tick: int, pipe: IO[bytes]) -> None:
     copies = (
         (frame.copy(), start) for frame, start in zip(stream.frames, starts[:-1], strict=True)
     )
-    for _ in in_background(lambda job: send(converter.updated(job[0]), job[1]), copies, threads=1):
+    for _ in in_background(lambda job: send(converter.updated(job[0]), job[1]), copies, 1, ahead=2):
         pass
     # A frame lasts until the next, so the hold needs one more just before the end.
     if stream.milliseconds[-1] > tick:

@@ -13,6 +13,7 @@ from perceptron_viz.learn import rule
 from perceptron_viz.learn.arithmetic import Arithmetic
 from perceptron_viz.learn.settings import Settings
 
+_BLOCK_ROWS = 2_000  # many states are scored against so many rows while those are in the cache
 _POWERS = np.ldexp(1.0, np.arange(-1000, 1024))
 _LEVELS = np.concatenate([[-np.inf], -_POWERS[::-1], [0], _POWERS, [np.inf]])
 
@@ -71,10 +72,28 @@ class Judge:
         return wrong
 
     def count_wrong(self, states: Numbers) -> Ints:
+        if len(self._X) > 2 * _BLOCK_ROWS and len(states) > 8:
+            return np.asarray(sum(block.count_wrong(states) for block in self._blocks))
         batch = max(1, 200_000 // len(self._X))  # scores that stay in the processor's cache
         counts = np.empty(len(states), dtype=np.int32)
         for first in range(0, len(states), batch):
             wrong = self.wrong(states[first : first + batch])
-            axis = None if len(wrong) == 1 else 1  # NumPy counts far faster without an axis
-            counts[first : first + batch] = np.count_nonzero(wrong, axis=axis)
+            counts[first : first + batch] = np.bitwise_count(np.packbits(wrong, axis=1)).sum(axis=1)
         return counts
+
+    @cached_property
+    def _blocks(self) -> list["Judge"]:
+        starts = range(0, len(self._X), _BLOCK_ROWS)
+        return [self._of_rows(slice(start, start + _BLOCK_ROWS)) for start in starts]
+
+    def hardest_first(self, state: Numbers) -> list["Judge"]:
+        """A judge for each block of rows, from those that this state gets most wrong."""
+        order = np.argsort(self.float_X @ self._arithmetic.as_floats(state) * self.float_y)
+        return [
+            self._of_rows(rows) for rows in np.array_split(order, len(order) // _BLOCK_ROWS + 1)
+        ]
+
+    def _of_rows(self, rows: slice | Ints) -> "Judge":
+        part = Judge(self._arithmetic, self._X[rows], self._y[rows], self.tie, self.margin)
+        part.edge = self.edge
+        return part

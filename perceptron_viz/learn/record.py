@@ -14,11 +14,14 @@ from perceptron_viz.errors import PerceptronVizError, items, whole_number
 from perceptron_viz.learn import rule
 from perceptron_viz.learn.arithmetic import Arithmetic
 from perceptron_viz.learn.judge import Judge
+from perceptron_viz.learn.pocket import improving_steps
 from perceptron_viz.learn.replay import Replay
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.spans import Span, parse_span
+from perceptron_viz.progress import working
 from perceptron_viz.words.text import counted
 
+_MANY_ROWS = 4_000
 _SCORES_FOR_A_TRACE = 100_000_000  # past this, and 300 rows, the error trace is a sample
 
 
@@ -206,14 +209,15 @@ class Record:
     def errors(self) -> Ints:
         """How many rows are wrong at every step, from step 0."""
         rest = self.chunks(first=sum(map(len, self._counted_errors)))
-        counts = [self.count_errors(states) for _, states in rest]
+        with working("Counting the errors"):
+            counts = [self.count_errors(states) for _, states in rest]
         return frozen(np.concatenate([*self._counted_errors, *counts]))
 
     def error_trace(self, first: int, last: int) -> tuple[Ints, Ints]:
         """Steps and their errors: all of them, or a sample when that would outweigh training."""
         scores_a_step = len(self.data) * max(1, self.data.features // 16)
         steps, most = np.arange(first, last + 1), max(200, _SCORES_FOR_A_TRACE // scores_a_step)
-        if len(self) <= most or len(self.data) <= 300 or self.settings.pocket:
+        if len(self) <= most or len(self.data) <= 300:
             return steps, self.errors[first : last + 1]
         steps = np.union1d(steps[spread_sample(len(steps), most)], [first, last])
         return steps, self.errors_at(steps)
@@ -221,6 +225,9 @@ class Record:
     @cached_property
     def best_steps(self) -> Ints:
         """The steps that had fewer errors than any before: what a pocket would hold, in turn."""
+        if len(self.data) > _MANY_ROWS and not self._counted_errors and "errors" not in vars(self):
+            with working("Finding the pocket"):
+                return improving_steps(self.chunks(), self._judge)
         record = np.minimum.accumulate(self.errors)
         return np.flatnonzero(np.diff(record, prepend=record[0] + 1))
 

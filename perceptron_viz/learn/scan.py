@@ -39,7 +39,7 @@ class SkipSafeRows(EveryRow):
     def rows(self, permutation: Ints | None) -> Iterator[int]:
         judge, position = self._judge, 0
         X, y, edge = judge.float_X, judge.float_y, float(judge.edge[1])
-        while position < len(X):
+        while position < len(X if permutation is None else permutation):
             w = self._as_floats(self.w)
             safe = edge + judge.slack * math.sqrt(w.dot(w))
             span = slice(position, position + self._block)

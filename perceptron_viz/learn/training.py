@@ -1,8 +1,8 @@
 """Runs the rule epoch after epoch, and logs which row caused each update."""
 
 from array import array
-from collections.abc import Iterator
-from itertools import repeat
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from perceptron_viz.learn.judge import Judge
 from perceptron_viz.learn.scan import scan_for
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.stopping import Watch
+from perceptron_viz.progress import working
+
+_MANY_ROWS = 2_000
 
 
 def row_orders(settings: Settings, size: int) -> Iterator[Ints | None]:
@@ -23,6 +26,18 @@ def row_orders(settings: Settings, size: int) -> Iterator[Ints | None]:
     if not settings.shuffles:
         return repeat(None)
     return map(np.random.default_rng(settings.seed).permutation, repeat(size))
+
+
+def _draws(random: np.random.Generator, size: int) -> Iterator[Ints]:
+    """Rows at random, more each time, and at last all of them in a random order.
+
+    Every wrong row is as likely to come first as in a shuffle, which takes far longer to make.
+    """
+    count = 64
+    while count < size // 2:
+        yield random.integers(size, size=count)
+        count *= 2
+    yield random.permutation(size)
 
 
 class _Training:
@@ -41,12 +56,19 @@ class _Training:
         w, X, y, eta, tie, margin = scan.w, scan.X, scan.y, arithmetic.eta, judge.tie, judge.margin
         shuffles, restarts = settings.shuffles, settings.restarts
         keeps_places, orders = shuffles and settings.averaged, row_orders(settings, size)
+        draws_first = settings.order == "random" and size > _MANY_ROWS and not keeps_places
+        random = np.random.default_rng(settings.seed) if draws_first else None
 
+        rows: Iterable[int]
         while True:
             epoch, updates_before = self.finished_epochs + 1, len(log)
-            order = next(orders)
-            places = np.argsort(order) if keeps_places and order is not None else None
-            for row in rule.epoch(w, X, y, scan.rows(order), eta, tie, margin):
+            if random:
+                places, rows = None, chain.from_iterable(map(scan.rows, _draws(random, size)))
+            else:
+                order = next(orders)
+                places = np.argsort(order) if keeps_places and order is not None else None
+                rows = scan.rows(order)
+            for row in rule.epoch(w, X, y, rows, eta, tie, margin):
                 if len(log) >= watch.next_check and (reason := watch.before_logging(log)):
                     return reason
                 if places is not None:
@@ -84,7 +106,8 @@ def train(
     arithmetic = arithmetic_for(data, settings)
     training = _Training(arithmetic, settings, seconds)
     try:
-        reason = training.run()
+        with working("Training", lambda: f"and {len(training.log):,} updates"):
+            reason = training.run()
     except KeyboardInterrupt:
         if not keep_if_interrupted:
             raise

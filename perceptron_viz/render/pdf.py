@@ -14,9 +14,11 @@ from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.fonts import piece_width
 from perceptron_viz.draw.marks import BASELINE, Layer, Mark, Text, ungrouped
 from perceptron_viz.draw.window import Window
+from perceptron_viz.progress import working
 from perceptron_viz.render.vector import add_marks, default_rc, fractions, literal
 
 
+@working("Writing the PDF")
 def as_pdf(pages: Sequence[Sequence[Layer]], page: Box, points_wide: float, paper: str) -> bytes:
     """In memory: matplotlib's PDF writer hides a failed write behind another error."""
     unit, content = points_wide / page.width, io.BytesIO()

@@ -13,6 +13,7 @@ from perceptron_viz.explain.series import measure
 from perceptron_viz.learn.history import History
 from perceptron_viz.learn.spans import Span
 from perceptron_viz.panels.distance import MOST_ROWS, DistancePanel
+from perceptron_viz.progress import working
 from perceptron_viz.web import picture
 from perceptron_viz.web.bundle import packed
 from perceptron_viz.web.facts import facts_of
@@ -23,6 +24,7 @@ MOST_UNPACKED_BYTES = 16_000_000
 _MOST_CELLS = 700_000  # of the data, for the distance view to be able to draw every row
 
 
+@working("Working out every step")
 def run_for_page(
     found: Diagnosis, updates: Span = None, view: View = None, window: Window | None = None
 ) -> dict[str, Any]:
@@ -101,8 +103,8 @@ def _at_steps(found: Diagnosis, pictures: list[Picture], steps: Ints) -> dict[st
 def _best_so_far(history: History, steps: Ints, errors: Ints) -> dict[str, Numbers]:
     """A pocket remembers the whole run. Otherwise it is the best on the page."""
     if history.answer.kind == "pocket":
-        best = history.best_steps[np.searchsorted(history.best_steps, steps, side="right") - 1]
-        return {"best": best.astype(np.int32), "best_errors": history.errors[best]}
+        bests, held = history.best_steps, np.searchsorted(history.best_steps, steps, "right") - 1
+        return {"best": bests[held].astype(np.int32), "best_errors": history.errors_at(bests)[held]}
     lowest = np.minimum.accumulate(errors)
     return {
         "best": steps[np.searchsorted(-lowest, -lowest)].astype(np.int32),

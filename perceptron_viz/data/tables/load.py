@@ -19,9 +19,11 @@ from perceptron_viz.data.tables.classes import data_rows, read_labels
 from perceptron_viz.data.tables.grid import Column, Grid
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.files import PathLike
+from perceptron_viz.progress import working
 from perceptron_viz.words.text import counted, listed, printable
 
 
+@working("Reading the table")
 def load_table(
     path: PathLike | IO[Any],
     label: str | int | None = None,

@@ -22,8 +22,10 @@ from perceptron_viz.explain.logs.reading import Reading
 from perceptron_viz.explain.logs.search import explain
 from perceptron_viz.learn.history import History, ImportedHistory
 from perceptron_viz.learn.settings import TIES, Settings
+from perceptron_viz.progress import working
 
 
+@working("Auditing the log")
 def import_run(
     X: Any,
     y: Any = None,

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -64,14 +64,13 @@ def _epoch(attempt: Attempt, before: Floats, after: Floats, effort: Effort) -> S
 
 def shuffled_epochs(attempt: Attempt, effort: Effort) -> Trail | None:
     """Every entry could end a pass in some order. Which order stays unknown, and so do its rows."""
-    view = attempt.view
-    pairs = {
-        (before.tobytes(), after.tobytes()): (before, after)
-        for before, after in zip(view.states, view.states[1:], strict=False)
-    }
-    if pairs and all(_is_reachable(attempt, *pair, effort) for pair in pairs.values()):
-        return unexplained(attempt, "epoch")
-    return None
+    states, seen = attempt.view.states, set()
+    for before, after in pairwise(states):
+        if (pair := (before.tobytes(), after.tobytes())) not in seen:
+            seen.add(pair)
+            if not _is_reachable(attempt, before, after, effort):
+                return None
+    return unexplained(attempt, "epoch") if seen else None
 
 
 def _is_reachable(attempt: Attempt, before: Floats, after: Floats, effort: Effort) -> bool:

@@ -8,7 +8,7 @@ from perceptron_viz.arrays import Bools, Floats, Ints
 from perceptron_viz.explain.logs.attempt import Attempt, Trail
 
 IMPLAUSIBLE = 1e-6  # a chance below this rules a reading out
-_CELLS = 1_000_000
+_CELLS, _FIRST_STRIDE = 1_000_000, 16
 
 
 def _trail(
@@ -33,17 +33,22 @@ def each_update(attempt: Attempt, order: str = "cyclic") -> Trail | None:
     if len(view.states) < 2:
         return None
     # Where the start was not logged, the first entry left off at a row that we cannot know.
-    visit, visits = 0, []
-    for place, (before, after) in enumerate(zip(view.states, view.states[1:], strict=False)):
+    visit, visits, stride, resume = 0, list[int](), _FIRST_STRIDE, _FIRST_STRIDE
+    while (place := len(visits)) < len(view.states) - 1:
+        if place >= resume and order == "cyclic" and view.X.size <= _CELLS // 50:
+            sure = _sure_visits(attempt, place, stride, visit)
+            resume = place + _FIRST_STRIDE * 8 * (len(sure) < 3)  # where it is no help, seldom try
+            stride = min(max(2 * len(sure), _FIRST_STRIDE), _CELLS // size // 4 + 1)
+            visits += sure
+            visit, place = visits[-1] + 1, len(visits)
+            if place == len(view.states) - 1:
+                break
+        before, after = view.states[place : place + 2]
         named, options = view.named[place + 1], attempt.next_updates(before, visit, visit + size)
         if not place and view.start == "first" and order == "cyclic":
-            options = (
-                (int(each), False)
-                for each in np.flatnonzero(
-                    attempt.fires(before, attempt.visited)[0]
-                    & attempt.leads_to(before, attempt.visited, after)
-                )
-            )
+            may_be = attempt.fires(before, attempt.visited)[0]
+            may_be &= attempt.leads_to(before, attempt.visited, after)
+            options = ((int(each), False) for each in np.flatnonzero(may_be))
         for visit, _ in options:
             row = attempt.visited[visit % size]
             if named in (-1, row) and attempt.leads_to(before, row, after):
@@ -56,6 +61,30 @@ def each_update(attempt: Attempt, order: str = "cyclic") -> Trail | None:
     among_all = epochs * len(view.X) + rows
     known = np.append(among_all, among_all[-1] + 1) if order == "cyclic" else None
     return _trail(attempt, "update", order, np.arange(1, len(rows) + 1), rows, known)
+
+
+def _sure_visits(attempt: Attempt, place: int, count: int, visit: int) -> list[int]:
+    """The visits of the next updates, all at once, up to the first that leaves any doubt.
+
+    Each is taken to be on the row that points most nearly along it, and that is then checked.
+    """
+    view, size = attempt.view, len(attempt.visited)
+    states, named = (
+        view.states[place : place + count + 1],
+        view.named[place + 1 : place + count + 1],
+    )
+    before, after = states[:-1], states[1:]
+    turns = view.alignments(after - before)[:, attempt.visited].argmax(axis=1)
+    rows, passed = attempt.visited[turns], (np.diff(turns, prepend=visit - 1) - 1) % size
+    visits = visit - 1 + np.cumsum(passed + 1)
+    is_sure = attempt.fires(before, rows)[0] & attempt.leads_to(before, rows, after)
+    is_sure &= (named < 0) | (named == rows)
+    # No row that was passed over on the way to an update may have been due itself.
+    owners = np.repeat(np.arange(len(turns)), passed + 1)
+    all_visits = np.arange(visit, visits[-1] + 1)
+    is_due = attempt.fires(before[owners], attempt.visited[all_visits % size])[0]
+    is_sure[owners[is_due & (all_visits != visits[owners])]] = False
+    return list(visits[: np.append(is_sure, False).argmin()].tolist())
 
 
 def each_restart(attempt: Attempt) -> Trail | None:
