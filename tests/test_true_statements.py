@@ -146,13 +146,14 @@ def test_the_pocket_is_on_the_clock(monkeypatch):
     """On a clock that counts the scores worked out, nothing is left for after the limit."""
     from perceptron_viz.learn.judge import Judge
 
-    scored, count_wrong = [0], Judge.count_wrong
+    scored, wrong = [0], Judge.wrong
 
     def counting(rule, states):
-        scored[0] += len(states)
-        return count_wrong(rule, states)
+        found = wrong(rule, states)
+        scored[0] += found.size / 20_000
+        return found
 
-    monkeypatch.setattr(Judge, "count_wrong", counting)
+    monkeypatch.setattr(Judge, "wrong", counting)
     monkeypatch.setattr(time, "monotonic", lambda: scored[0] / 1000)
     data = pv.datasets.noisy(size=20_000)
     history = run(data, pocket=True, time_limit=2, max_epochs=5)

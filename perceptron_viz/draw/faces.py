@@ -139,6 +139,6 @@ def _stand_in(face: Face, char: str) -> str:
     return "□" if missing(face, plain) else plain
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=5)  # each maps its file, which for Chinese is 20 MB
 def sized(face: Face, size: float) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(face.path, size, face.index)

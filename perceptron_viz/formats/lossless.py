@@ -30,7 +30,7 @@ def _compressed(
 
     patches = (change.patch(stream.size, align) for change in changes(stream.frames))
     for (patch, still), ms in zip(
-        in_background(compress, patches), stream.milliseconds, strict=True
+        in_background(compress, patches, ahead=2), stream.milliseconds, strict=True
     ):
         yield patch, still, ms
 

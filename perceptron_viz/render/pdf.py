@@ -27,7 +27,7 @@ def as_pdf(pages: Sequence[Sequence[Layer]], page: Box, points_wide: float, pape
             figure = Figure((points_wide / 72, unit * page.height / 72), facecolor=paper)
             for box, marks in layers:
                 _add_layer(figure.add_axes(fractions(box, page)), box, marks, unit)
-            pdf.savefig(figure, dpi=200)
+            pdf.savefig(figure)
     return content.getvalue()
 
 
@@ -45,6 +45,8 @@ def _add_layer(ax: Axes, box: Box, marks: Sequence[Mark], unit: float) -> None:
     add_marks(ax, window, [mark for mark in flat if not isinstance(mark, Text)], unit)
     for text in (mark for mark in flat if isinstance(mark, Text)):
         _add_text(ax, window, text, unit)
+    for image in ax.images:
+        image.set_interpolation("none")  # embedded as it is, not resampled
     ax.set(xlim=(0, box.width), ylim=(0, box.height))
 
 
