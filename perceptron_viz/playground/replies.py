@@ -52,9 +52,8 @@ class Playground:
         self._sources = {"empty": _no_points()} | {name: datasets.load(name) for name in _BUILT_IN}
         self._latest: tuple[str, Diagnosis] | None = None
         self._start = loaded(self._source_for(data), self._sources, switches)
-        # Options that do not suit the data are told now, and the solver is loaded before a drag.
-        for state in self._start, loaded("xor", self._sources, switches):
-            self.edit({"state": state.plain(), "edit": {"kind": "none"}, "hurried": True})
+        # Options that do not suit the data are refused now, on the terminal.
+        self.edit({"state": self._start.plain(), "edit": {"kind": "none"}, "hurried": True})
 
     def _source_for(self, data: Dataset | None) -> str:
         if data is None:
