@@ -267,6 +267,29 @@ def test_a_log_that_never_moves_is_given_no_rate():
     assert "was wrong, but the log shows no change" in Student.drawn(20276, BUGS).audit().message
 
 
+@pytest.mark.parametrize("bug", [None, "overwritten_bias", "wrong_feature"])
+def test_a_log_of_epochs_with_blank_lines_and_a_slip_of_the_pen(bug):
+    data, (w1, w2, b), lines = pv.datasets.noisy(size=30), (0, 0, 0), ["epoch,w1,w2,b"]
+    for epoch in range(6):
+        for (x1, x2), y in zip(data.X, data.y, strict=True):
+            if y * (w1 * x1 + w2 * x2 + b) <= 0:
+                w1, w2 = w1 + 0.1 * y * x1, w2 + 0.1 * y * (x1 if bug == "wrong_feature" else x2)
+                b = 0.1 * y + (0 if bug == "overwritten_bias" else b)
+        lines.append(f"{epoch},{w1},{w2},{b}")
+    Path("log.csv").write_bytes("\r\r\n".join([*lines, ",,,", ""]).encode())
+    found = pv.audit(pv.import_run(data, "log.csv"))
+    assert (found.ok, found.cause) == (bug is None, bug)
+    assert "6 entries, one for each epoch" in found.reading
+
+
+def test_weights_that_stay_at_zero_have_several_suspects():
+    log = {"epoch": range(60), "w": np.zeros((60, 2)), "b": np.zeros(60)}
+    found = pv.audit(pv.import_run(DATA["belt"], log))
+    assert found.cause == "strict_test" and "skipped_rows" in found.also_fits
+    assert "One possible cause" in found.message
+    assert "one for each epoch" in found.reading
+
+
 def test_other_conventions():
     X, y = pv.datasets.textbook().X, pv.datasets.textbook().y
     real = run(X, y)

@@ -153,6 +153,19 @@ def test_from_an_empty_plane_by_mouse_and_by_keys(play):
     assert np.sign(table(page) - before).tolist() == [[0, -1], [0, -1]]
 
 
+def test_quick_keys_and_clicks_each_count_once(play):
+    page = play()
+    page.mouse.dblclick(*on_screen(page, [200, 150]))
+    for key in "a", "a", "s", "ArrowUp":
+        page.keyboard.press(key)
+    positive, negative = (drawn(settled(page), f"class {sign}") for sign in ("+1", "-1"))
+    assert (len(positive), len(negative)) == (2, 1) and negative[0, 1] < positive[1, 1] - 2
+    page.keyboard.press("Escape")
+    page.click("#fit")
+    page.keyboard.press("ArrowRight")
+    assert settled(page).inner_text("#step").startswith("Update 1")
+
+
 def test_by_touch_on_a_phone(play):
     page = play("--dataset xor", width=390, has_touch=True)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
@@ -192,7 +205,7 @@ def test_a_slow_run_is_cut_short_until_the_drag_ends(play):
     page = play("--dataset noisy --samples 500")
     start = on_screen(page, [740, 60])
     drag(page, start, start - 20, release=False)
-    page.get_by_text("It will finish when you let go").wait_for()
+    page.get_by_text("It will finish once you pause").wait_for()
     assert count_in(page.inner_text("#headline")) < 100_000
     page.mouse.up()
     assert count_in(headline(page)) == 100_000 and page.is_hidden("#cut")

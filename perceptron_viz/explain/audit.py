@@ -49,14 +49,15 @@ class Audit:
         return len(self.faulty_steps)
 
     @property
-    def finding(self) -> Message:
+    def lines(self) -> list[Message]:
+        """What was found, its cause, and what was assumed."""
         with speaking(self.headline.language):
-            first = message("audit.sentence", text=self.headline)
-        return joined(first, self.evidence, self.explanation, self.assumed)
+            found = joined(message("audit.sentence", text=self.headline), self.evidence)
+        return [line for line in (found, self.explanation, self.assumed) if line]
 
     @property
     def message(self) -> str:
-        return str(self.finding)
+        return str(joined(*self.lines))
 
     @property
     def reading(self) -> str:
@@ -127,7 +128,8 @@ def _explanation(read: Reading) -> Message | None:
     if read.outcome == "unclear":
         return joined(message(f"audit.doubt.{read.doubt}", cause=cause), *_rivals(read))
     count = message("audit.count", count=len(read.faulty_steps)) if read.faulty_steps[1:] else None
-    return joined(count, message("audit.likely", cause=cause), *_rivals(read))
+    key = "audit.possible" if len(read.rivals) > 2 else "audit.likely"
+    return joined(count, message(key, cause=cause), *_rivals(read))
 
 
 def _rivals(read: Reading) -> list[Message]:
@@ -170,7 +172,7 @@ def _fault_at(history: History, step: int, read: Reading) -> Message:
     logged = {"w": vector(update.w_change.tolist()), "b": update.b_change, "entry": entry}
     if update.misclassified_idx < 0:
         return message("audit.no_row", **logged)
-    row = history.data.name_rows([update.misclassified_idx])
+    row = _named(history, update.misclassified_idx)
     if read.eta is None and not (update.w_change.any() or update.b_change):
         return message("audit.no_change", row=row, entry=entry)
     due = history.corrections(np.array([update.misclassified_idx]))[0]
@@ -184,6 +186,12 @@ def _fault_at(history: History, step: int, read: Reading) -> Message:
     )
 
 
+def _named(history: History, row: int) -> Message:
+    """The log is a file with lines too."""
+    name = history.data.name_rows([row])
+    return message("audit.of_the_data", row=name) if history.data.row_word == "line" else name
+
+
 def _entry(history: History, step: int) -> Message | str:
     entry = history.entry_of(step)
     return "" if entry in (None, step) else message("audit.entry", number=entry)
@@ -191,7 +199,7 @@ def _entry(history: History, step: int) -> Message | str:
 
 def _missed_row(history: History, step: int, row: int) -> Message:
     score = history.scores(history.states([step]), np.array([row]))[0]
-    named, y = history.data.name_rows([row]), f"{history.data.y[row]:+d}"
+    named, y = _named(history, row), f"{history.data.y[row]:+d}"
     return message(
         "audit.missed" if step else "audit.missed_at_start", step=step, row=named, score=score, y=y
     )

@@ -23,7 +23,7 @@ def headline(found: Findings) -> Message:
     if not found.history.counts_updates:
         return message(f"verdict.uncounted.{found.verdict}", errors=found.errors)
     if found.cycle_period:
-        return message("verdict.cycles", period=found.cycle_period)
+        return message("verdict.cycles", period=found.cycle_period, count=found.cycle_period)
     if found.verdict == "converged" and not found.updates:
         return message("verdict.at_once")
     return message(f"verdict.{found.verdict}", updates=found.updates)
@@ -107,13 +107,14 @@ def brief(found: Findings, advice: Sequence[Advice]) -> str:
     data = found.history.data
     negative, positive = class_label(data, -1), class_label(data, 1)
     size = {"rows": len(data), "features": data.features}
+    is_in_doubt = found.audit and not found.audit.ok
     verdict = {"headline": headline(found), "verdict": found.verdict, "reason": reason(found)}
     lines = [
         message(
             "report.data", title=title_label(data), positive=positive, negative=negative, **size
         ),
-        *([found.audit.finding] if found.audit else []),
-        message("report.verdict", **verdict),
+        *(found.audit.lines if found.audit else []),
+        message("report.log_verdict" if is_in_doubt else "report.verdict", **verdict),
         *outcome(found),
         *(f"- {each}" for each in advice),
     ]

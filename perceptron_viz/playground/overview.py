@@ -36,18 +36,18 @@ def overview(data: Dataset, window: Window, found: Diagnosis | None) -> dict[str
     """Until there are points of both classes, there is no run to show."""
     at, seen = window.to_page(data.original.raw), as_trained(window, data)
     first, second, *_ = feature_labels(data)
-    under, over, notes, exposure = zero_lines(seen, _THEME), list[Mark](), list[str](), None
+    under, notes, exposure = zero_lines(seen, _THEME), list[str](), None
     if found:
         plane = plane_for(data, None)
         assert plane
-        lines, over, notes = _answer_and_proof(found, plane, seen, at)
+        lines, notes = _answer_and_proof(found, plane, seen, at)
         under, exposure = under + lines, _exposure(found, plane, seen)
+    notes += [] if all(map(window.box.holds, at)) else ["out_of_view"]
     size = max(dot_size(at, len(at), window.box)[0], 16 * (len(at) < 30)) if len(at) else 0
     return {
         "exposure": exposure,
         "under": as_plain([*under, *Axes(seen, "", (first, second)).inside(_THEME)], _THEME),
         "points": as_plain(class_dots(at, data.y, size, _THEME), _THEME),
-        "over": as_plain(over, _THEME),
         "places": at.round(1).tolist(),
         "size": size,
         "note": str(joined(*(message(f"play.note.{each}") for each in notes))) if notes else "",
@@ -56,15 +56,15 @@ def overview(data: Dataset, window: Window, found: Diagnosis | None) -> dict[str
 
 def _answer_and_proof(
     found: Diagnosis, plane: Plane, window: Window, at: Floats
-) -> tuple[list[Mark], list[Mark], list[str]]:
-    """The marks under the points and over them, and the keys of the notes that explain them."""
+) -> tuple[list[Mark], list[str]]:
+    """The marks, and the keys of the notes that explain them."""
 
     def line(name: str, weights: Floats, colour: str, dashed: bool) -> list[Mark]:
         paths = outline_of(weights, plane, window, _CURVE_CELLS).paths
         return [Line(name, path, colour, 4, dashed) for path in paths]
 
     history = found.history
-    under, over = line("boundary", history.answer.weights, _THEME.ink, False), list[Mark]()
+    under = line("boundary", history.answer.weights, _THEME.ink, False)
     notes = [found.answer] if under else []
     notes += ["exposure"] if len(history) > 1 else []
     if found.errors and (separator := found.separator):
@@ -73,9 +73,9 @@ def _answer_and_proof(
     # Hulls in the picture are no proof about curves, or about lines through the origin.
     elif found.witness and history.settings.bias and not plane.is_curved:
         under += hulls.hulls(at, history.data.y, _THEME)
-        over.append(hulls.star(window.to_page(found.witness.point), _THEME))
+        under.append(hulls.star(window.to_page(found.witness.point), _THEME))
         notes.append("hulls")
-    return under, over, notes
+    return under, notes
 
 
 def _exposure(found: Diagnosis, plane: Plane, window: Window) -> dict[str, Any] | None:

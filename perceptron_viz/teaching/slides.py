@@ -29,7 +29,7 @@ _FILM = (1490, 720)
 # Their text is about as large on the slide as a film's.
 _BESIDE_TEXT, _ABOVE_TEXT = Page((900, 720), 1.1), Page((1500, 540), 1.05)
 _TABLED_UPDATES = 5
-_NOISY_EPOCHS = 20
+_NOISY_UPDATES = 120  # few enough for the chart to show every one
 
 
 class Lecturer:
@@ -37,6 +37,7 @@ class Lecturer:
         self._history, self._found, self._theme = history, diagnose(history), theme
         self._terms = captions.terms(history)
         self._runs = [self._found]  # all that have been shown, for the summary
+        self._noted: set[str] = set()  # a run's diagnosis goes into the notes once
         self._xor = train(datasets.xor(), Settings())
 
     def _slide(
@@ -46,6 +47,9 @@ class Lecturer:
         values = self._terms | values
         title, notes = (words(f"lecture.{key}.{part}", **values) for part in ("title", "notes"))
         base = base or Slide(None, "")
+        if base.notes in self._noted:
+            base = replace(base, notes="")
+        self._noted.add(base.notes)
         bullets = [say(each, typeset=True) for each in text if each]
         return replace(base, title=title, text=bullets, notes=f"{notes}\n\n{base.notes}".strip())
 
@@ -185,7 +189,7 @@ class Lecturer:
         yield self._slide("curve", self._plot(plots.plot_boundary, lifted, _BESIDE_TEXT), text)
 
     def noise(self) -> Slide:
-        noisy = train(datasets.noisy(), Settings(pocket=True, max_epochs=_NOISY_EPOCHS))
+        noisy = train(datasets.noisy(), Settings(pocket=True, max_updates=_NOISY_UPDATES))
         if noisy.data.name != self._history.data.name:
             self._runs.append(diagnose(noisy))
         flipped = np.count_nonzero(noisy.data.y != datasets.noisy(flip=0).y)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_viz.arrays import Floats
+from perceptron_viz.arrays import Bools, Floats
 from perceptron_viz.data.tables.any_format import read_grid
 from perceptron_viz.data.tables.features import holds_numbers, read_numbers
 from perceptron_viz.data.tables.grid import Column, Grid
@@ -26,8 +26,9 @@ def read_log(path: PathLike) -> Any:
     if suffix in (".json", ".jsonl", ".npy", ".npz"):
         return _stored(*read_content(path), suffix)
     grid, name = read_grid(path)
+    rows = np.any([column.cells.notna() & (column.cells != "") for column in grid.columns], axis=0)
     try:
-        columns = {column.name: _values(grid, column) for column in grid.columns}
+        columns = {column.name: _values(grid, column, rows) for column in grid.columns}
     except PerceptronVizError as error:
         raise PerceptronVizError(f"In the log {name}: {error}") from None
     numbers = {name: values for name, values in columns.items() if values is not None}
@@ -49,15 +50,14 @@ def _stored(name: str, content: bytes | str, suffix: str) -> Any:
         raise PerceptronVizError(f"Cannot read the log {name} ({error}).") from None
 
 
-def _values(grid: Grid, column: Column) -> Floats | None:
+def _values(grid: Grid, column: Column, rows: Bools) -> Floats | None:
     """A column of numbers, or of whole vectors such as "[0.5 -1.]". None for one of words."""
-    rows = np.ones(len(grid.ids), dtype=bool)
-    texts = [] if column.is_parsed else column.cells.astype(str).tolist()
+    texts = [] if column.is_parsed else column.cells[rows].astype(str).tolist()
     if texts and _VECTOR.fullmatch(texts[0]):
         try:
             return np.array([_NOT_A_NUMBER.sub(" ", text).split() for text in texts], dtype=float)
         except ValueError:
             raise PerceptronVizError(f"the vectors in {column.title} are not all alike.") from None
     if holds_numbers(column, rows, frozenset()):
-        return read_numbers(grid, column, rows, frozenset())[0]
+        return read_numbers(grid, column, rows, frozenset())[0][rows]
     return None

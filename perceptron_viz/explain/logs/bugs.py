@@ -18,7 +18,10 @@ LONG_LOG = 2_000  # updates; so many are not fitted by two bugs, and take a whil
 def guilty(literal: Fitter) -> Explanation | None:
     telling = [view for view in literal.views if _says_enough(view)]
     fitter = Fitter(telling, literal.eta)
-    for fits in fitter.in_order, fitter.any_order, fitter.epochs:
+    ways = [fitter.in_order, fitter.any_order, fitter.epochs]
+    if any(view.counts_epochs for view in telling):
+        ways.insert(0, ways.pop())
+    for fits in ways:
         if bug := accusation(fits(BUGS)):
             return unless_a_wide_margin(bug)
     return None
@@ -47,11 +50,16 @@ def accusation(trails: Iterable[Trail]) -> Explanation | None:
             break
     if not found:
         return None
-    if "strict_test" in found and not len(found["strict_test"].trail.rows):
-        return found["strict_test"]  # the one bug that needs no luck to make no update at all
-    first, *others = sorted(found.values(), key=vagueness)
+    first, *others = sorted(
+        found.values(), key=lambda bug: (not _never_starts(bug), vagueness(bug))
+    )
     rivals = [each.cause for each in others if each.cause and vagueness(each) < TOO_VAGUE]
     return replace(first, rivals=tuple(rivals))
+
+
+def _never_starts(bug: Explanation) -> bool:
+    """The one bug that needs no luck to make no update at all."""
+    return bug.cause == "strict_test" and not len(bug.trail.rows)
 
 
 def could_be_rounding(trail: Trail) -> bool:

@@ -18,6 +18,7 @@ _NAMES = {
     "b": "b|bs|bias|biases|intercept|th0|theta0|threshold",
     "misclassified_idx": "misclassifiedidx|row|idx|i",
     "step": "step|update",
+    "epoch": "epochs?",
 }
 _ONE_WEIGHT = re.compile(r"(?:w|weights?|coef|theta|alpha)(\d+)|\d+")
 
@@ -28,6 +29,7 @@ class Entries:
     b: Floats | None
     rows: Ints  # -1 where the log names none
     is_one_array: bool  # whether all the entries of w share their memory
+    counts_epochs: bool  # whether it has a column of epochs, with a new one in each entry
 
 
 def read_entries(log: Any, given: dict[str, Any], features: Sequence[str], rows: int) -> Entries:
@@ -59,7 +61,8 @@ def read_entries(log: Any, given: dict[str, Any], features: Sequence[str], rows:
     if not is_usable.all():
         entry = is_usable.all(axis=1).argmin() + 1
         raise PerceptronVizError(f"Entry {entry:,} of the log is missing, NaN or has overflowed.")
-    return Entries(w, b, named.astype(np.int64), _is_one_array(parts["w"]))
+    counts_epochs = len(set(map(str, np.ravel(parts.get("epoch", []))))) == len(w) > 1
+    return Entries(w, b, named.astype(np.int64), _is_one_array(parts["w"]), counts_epochs)
 
 
 def _numbers(part: Any) -> Floats:

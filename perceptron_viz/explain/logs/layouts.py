@@ -32,6 +32,7 @@ class View:
     layout: tuple[str, ...] = ()
     start: str = "first"  # the first entry; or "zero" or "given", and then perhaps not logged
     first_entry: int = 1  # the number in the log of `states[0]`, which is 0 if it is not there
+    counts_epochs: bool = False  # a hint, since some loops call each visit an epoch
 
     @cached_property
     def X(self) -> Floats:
@@ -99,6 +100,7 @@ def views(data: Dataset, entries: Entries, start: Floats | None, may_swap: bool)
             f"The data has {counted(data.features, 'feature')}, but each entry of the log has "
             f"{counted(w.shape[1], 'weight')}{'' if b is None else ' and b'}."
         )
+    plain = [replace(view, counts_epochs=entries.counts_epochs) for view in plain]
     found = [*plain, *(_as_threshold(view) for view in plain if view.states[:, -1].any())]
     if may_swap:
         found += map(_with_classes_swapped, plain)

@@ -87,6 +87,11 @@ def _shifted(x: Floats, bias_too: int) -> Floats:
     return np.concatenate([x[..., 1:-1], none, x[..., :1] + bias_too], axis=-1)
 
 
+def _first_for_all(x: Floats) -> Floats:
+    """A line that was copied for the next weight, with its feature left as it was."""
+    return _with_last(x[..., :1] + 0 * x, x[..., -1])
+
+
 def _normalised(end: int | None, weights: Floats, change: Floats) -> Floats:
     summed = weights + change
     length = np.linalg.norm(summed[..., :end], axis=-1, keepdims=True)
@@ -147,5 +152,7 @@ BUGS = [
     Loop("normalised", then=partial(_normalised, None), normalises=True, bends_w=True),
     Loop("normalised", then=partial(_normalised, -1), normalises=True, bends_w=True),
     Loop("overwritten", then=lambda weights, change: change + 0 * weights, bends_w=True),
+    Loop("overwritten_bias", then=lambda old, change: _with_last(old + change, change[..., -1])),
+    Loop("wrong_feature", direction=_first_for_all, bends_w=True),
     Loop("missed_mistakes", may_not_fire=True),
 ]

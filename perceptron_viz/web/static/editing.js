@@ -16,6 +16,7 @@ const editing = {
   selected: /** @type {number | null} */ (null),
   version: 0, // goes up with every edit, so that an answer about an older one can be told
   timer: 0,
+  wantsToStep: false, // as soon as the steps arrive
 };
 
 function restore() {
@@ -41,6 +42,8 @@ function outdateSteps() {
   editing.version++;
   clearTimeout(editing.timer);
   setMode("");
+  say("");
+  editing.wantsToStep = false;
   hasRun = false;
   delete document.body.dataset.ready;
   for (const id of ["controls", "timeline", "more"]) $(id).inert = true;
@@ -49,7 +52,7 @@ function outdateSteps() {
 
 /**
  * Shows the state as `edit` would leave it. Until that is `kept`, it is a moment of a drag.
- * @param {Edit} edit
+ * @param {Edit | (() => Edit)} edit A function is asked when its turn comes, after the edits before it.
  * @param {(reply: Reply) => void} [then]
  */
 function applyEdit(edit, isKept = true, then = () => {}) {
@@ -57,7 +60,7 @@ function applyEdit(edit, isKept = true, then = () => {}) {
   const { version } = editing;
   inTurn(async () => {
     try {
-      const reply = await answerTo(edit, true);
+      const reply = await answerTo(typeof edit === "function" ? edit() : edit, true);
       if (isKept && JSON.stringify(reply.state) !== JSON.stringify(editing.state)) {
         editing.undone = [...editing.undone.slice(1 - MOST_UNDONE), editing.state];
         editing.redone = [];
@@ -66,6 +69,9 @@ function applyEdit(edit, isKept = true, then = () => {}) {
       showReply(reply);
       then(reply);
       $("problem").textContent = "";
+    } catch (error) {
+      if (editing.shown) showReply(editing.shown); // puts back whatever was being dragged
+      throw error;
     } finally {
       if (isKept) finishSoon(version);
     }
@@ -97,6 +103,7 @@ async function finish(version) {
     $("cause").textContent = steps.cause;
     $("command").textContent = steps.command;
     for (const id of ["controls", "timeline", "more"]) $(id).inert = false;
+    if (editing.wantsToStep) move(1);
   }
   document.body.dataset.ready = String(performance.now());
 }

@@ -11,7 +11,7 @@ function drawOverview(picture) {
   document.body.dataset.shows = "run";
   drawExposure(picture.exposure);
   overviewMarks.replaceChildren();
-  for (const layer of /** @type {const} */ (["under", "points", "over"])) {
+  for (const layer of /** @type {const} */ (["under", "points"])) {
     const group = svg(overviewMarks, "g", { "data-layer": layer });
     for (const mark of picture[layer]) addMark(group, mark);
   }

@@ -4,6 +4,7 @@ const NUDGE = 4; // units of the picture for an arrow key; with Shift, five time
 const SLIP = 4; // pixels that a click may move
 
 let addedLabel = 1;
+let pointsOnTheirWay = 0; // added by key, and not yet selected
 
 /** @param {Point} place */
 function pointNear([x, y], reach = 0) {
@@ -12,16 +13,21 @@ function pointNear([x, y], reach = 0) {
   return least <= (editing.shown?.picture.size ?? 0) / 2 + reach ? distances.indexOf(least) : null;
 }
 
-/** @param {Point} at */
-function addPoint(at, label = addedLabel, selectsIt = false) {
-  applyEdit({ kind: "add", at, label }, true, (reply) => select(selectsIt ? reply.state.points.length - 1 : null));
+/** The second click of a double-click finds the point that the first one added. @type {(at: Point, label: number) => void} */
+function addByClick(at, label) {
+  applyEdit(() => (pointNear(at) === null ? { kind: "add", at, label } : { kind: "none" }));
 }
 
-/** @param {"relabel" | "delete"} kind */
-function editSelected(kind) {
-  if (editing.selected === null) return;
-  applyEdit({ kind, row: editing.selected });
-  if (kind === "delete") select(null);
+const hasSelection = () => editing.selected !== null || pointsOnTheirWay > 0;
+
+/** @type {(kind: string, more?: object) => void} */
+function editSelected(kind, more = {}) {
+  if (!hasSelection()) return;
+  applyEdit(() => {
+    const row = editing.selected;
+    if (kind === "delete") select(null);
+    return row === null ? { kind: "none" } : { kind, row, ...more };
+  });
 }
 
 /** A drag moves the point under it or else the cloud. A click selects that point, or adds one. */
@@ -65,7 +71,7 @@ function listenOnPicture() {
     if (by) applyEdit({ kind: "move", row, by });
     else if (event.type === "pointercancel") return;
     else if (row !== null || editing.selected !== null) select(row);
-    else addPoint(from, event.shiftKey ? -addedLabel : addedLabel);
+    else addByClick(from, event.shiftKey ? -addedLabel : addedLabel);
   };
 }
 
@@ -75,10 +81,17 @@ function selectNext(way) {
   if (count) select(((editing.selected ?? (way > 0 ? -1 : 0)) + way + count) % count);
 }
 
-/** Beside the selected point, or else in the middle. */
+/** Beside the selected point, or else near the middle. The new point is then the selected one. */
 function addByKey() {
-  const beside = editing.selected === null ? undefined : editing.shown?.picture.places[editing.selected];
-  addPoint(beside ? [beside[0] + 30, beside[1]] : [look.size[0] / 2, look.size[1] / 2], addedLabel, true);
+  const edit = () => {
+    const beside = editing.selected === null ? undefined : editing.shown?.picture.places[editing.selected];
+    const at = /** @type {Point} */ ([...(beside ?? look.size.map((side) => side / 2))]);
+    while (pointNear(at, 10) !== null) at[0] += 10;
+    return { kind: "add", at, label: addedLabel };
+  };
+  pointsOnTheirWay++;
+  applyEdit(edit, true, (reply) => select(reply.state.points.length - 1));
+  inTurn(async () => void pointsOnTheirWay--);
 }
 
 /** What a key does to the points, if anything. @param {KeyboardEvent} event */
@@ -88,10 +101,10 @@ function editByKey(event) {
     return { z: () => travel(event.shiftKey ? "redone" : "undone"), y: () => travel("redone") }[key];
   }
   const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[key];
-  if (way && (editing.selected !== null || event.target === $("picture"))) {
-    const by = way.map((part) => part * NUDGE * (event.shiftKey ? 5 : 1));
-    return () => applyEdit({ kind: "move", row: editing.selected, by });
-  }
+  const by = way?.map((part) => part * NUDGE * (event.shiftKey ? 5 : 1));
+  if (by && hasSelection()) return () => editSelected("move", { by });
+  if (by && event.target === $("picture")) return () => applyEdit({ kind: "move", by });
+  if (key === "ArrowRight" && !hasRun) return () => (editing.wantsToStep = true);
   return {
     "]": () => selectNext(1),
     "[": () => selectNext(-1),

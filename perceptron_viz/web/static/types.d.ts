@@ -84,7 +84,6 @@ interface Overview {
   exposure: { size: Point; bands: number[]; lengths: number[] } | null;
   under: Mark[];
   points: Mark[];
-  over: Mark[];
   places: Point[];
   size: number;
   note: string;
