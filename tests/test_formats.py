@@ -243,7 +243,7 @@ def test_an_interrupted_write_leaves_the_old_file(animation, xor, monkeypatch, n
     [
         ("imageio_ffmpeg", "animate --dataset and --out a.mp4", "mp4"),
         ("pptx", "animate --dataset and --out a.pptx", "pptx"),
-        ("sklearn.datasets", "diagnose --dataset iris", "datasets"),
+        ("sklearn", "diagnose --dataset iris", "datasets"),
     ],
 )
 def test_a_missing_extra_names_its_install_command(cli, monkeypatch, module, line, extra):

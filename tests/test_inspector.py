@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import perceptron_viz as pv
-from perceptron_viz.web import inspector
+from perceptron_viz.web import steps
 from tests.helpers import run
 
 pytestmark = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
@@ -345,7 +345,7 @@ def test_every_left_out_line_is_listed_with_its_reason(inspect):
 
 
 def test_a_long_run_says_which_window_it_holds(inspect, belt, monkeypatch):
-    monkeypatch.setattr(inspector, "MOST_UNPACKED_BYTES", 20_000)
+    monkeypatch.setattr(steps, "MOST_UNPACKED_BYTES", 20_000)
     page = inspect(belt, "#update=5", updates="1000:")
     assert re.search(r"updates 1,000 to 1,\d+ of 29,870.*--updates", page.inner_text("#window"))
     assert "outside this page" in page.inner_text("#message")

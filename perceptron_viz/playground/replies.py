@@ -147,7 +147,7 @@ class Playground:
 
         history = self._run(State.of(request.get("state"))).history
         with tempfile.TemporaryDirectory() as folder:
-            animate(history, gif := Path(folder, "film.gif"), theme=self.style.theme)
+            animate(history, gif := Path(folder, "points.gif"), theme=self.style.theme)
             return gif.read_bytes()
 
     def inspector(self, request: Request) -> bytes:
