@@ -1,5 +1,6 @@
 """Catalogues, and Chinese in everything that a student sees."""
 
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -125,6 +126,15 @@ few = "{count} шага"
 many = "{count} шагов"
 other = "{count} шага"
 """
+
+
+def test_findings_can_be_pickled_in_any_language(centred):
+    Path("ru.toml").write_text(RUSSIAN, "utf-8")
+    log = pv.import_run(centred.data, w=centred["w"], b=centred["b"])
+    for lang in "en", "zh", "ru.toml":
+        found = pv.audit(log, lang=lang)
+        again = pickle.loads(pickle.dumps(found))
+        assert again.message == found.message and (again == found or lang == "ru.toml")
 
 
 def test_a_catalogue_of_ones_own_with_plurals(cli):

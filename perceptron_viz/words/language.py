@@ -1,7 +1,7 @@
 """A language is one catalogue file. en.toml is the model for all the others."""
 
 import gettext
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from perceptron_viz.words import checks
 
 Entry = str | dict[str, str]  # a sentence, or one for each plural form
 
+_compiled = cache(gettext.c2py)
 _FOLDER = Path(__file__).parent
 _SPELLINGS = {"zh-cn": "zh", "zh-hans": "zh", "en-gb": "en", "en-us": "en"}
 
@@ -24,17 +25,26 @@ class Language:
     code: str
     fonts: tuple[str, ...]  # families that suit its script, the best first
     plural_forms: tuple[str, ...]
-    plural_rule: Callable[[int], int]  # from a count to the position of its form
+    plural_rule: str  # from a count n to the position of its form, as gettext writes it
     entries: Mapping[str, Entry]
 
     def __repr__(self) -> str:
         return f"<Language {self.code}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A shipped language is pickled as its name, and comes back as itself."""
+        for code in shipped_codes():
+            if self.code.startswith(code) and self is _shipped(code):
+                return _shipped, (code,)
+        return Language, tuple(vars(self).values())
+
     def sentence(self, key: str, count: int | None) -> str:
         entry = self.entries[key]
         if isinstance(entry, str):
             return entry
-        return entry.get(self.plural_forms[self.plural_rule(int(count or 0))], entry["other"])
+        return entry.get(
+            self.plural_forms[_compiled(self.plural_rule)(int(count or 0))], entry["other"]
+        )
 
 
 LanguageLike = Language | PathLike | None
@@ -85,13 +95,12 @@ def _shipped(code: str) -> Language:
 
 
 def _language(about: dict[str, Any], entries: dict[str, Entry], base: Language | None) -> Language:
-    inherited = base or Language("", (), ("other",), lambda _: 0, {})
-    has_rule = "plural_rule" in about
+    inherited = base or Language("", (), ("other",), "0", {})
     return Language(
         about.get("code", inherited.code),
         tuple(about.get("fonts", inherited.fonts)),
         tuple(about.get("plural_forms", inherited.plural_forms)),
-        gettext.c2py(about["plural_rule"]) if has_rule else inherited.plural_rule,
+        about.get("plural_rule", inherited.plural_rule),
         {**inherited.entries, **entries},
     )
 
@@ -113,7 +122,7 @@ def checked_language(table: dict[str, Any], source: str) -> Language:
         checks.check_about(about, shipped_codes())
         base = _shipped(about["base"]) if "base" in about else None
         language = _language(about, own := _flattened(table), base)
-        checks.check_plurals(language.plural_forms, language.plural_rule)
+        checks.check_plurals(language.plural_forms, _compiled(language.plural_rule))
         for key, entry in own.items():
             checks.check_entry(key, entry, language.plural_forms, english)
         checks.check_whole(language.entries, english)
