@@ -4,6 +4,7 @@ import math
 import os
 import struct
 import subprocess
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -44,11 +45,10 @@ def write_mp4(stream: FrameStream, path: Path) -> None:
         "-enc_time_base", f"{tick}:1000", "-movflags", "+faststart", "-f", "mp4", str(path),
     ]  # fmt: skip
     with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=log, stderr=log, pipesize=_PIPE_BYTES
-        )
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
         try:
             with suppress(BrokenPipeError), process.stdin as pipe:  # type: ignore[union-attr]
+                _widen(pipe)
                 _send(stream, tick, pipe)
             process.wait()
         finally:
@@ -58,6 +58,15 @@ def write_mp4(stream: FrameStream, path: Path) -> None:
             log.seek(0)
             said = " ".join(log.read().decode(errors="replace").split())[-300:]
             raise OSError(f"ffmpeg failed with exit status {process.returncode}: {said}")
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """Popen's own `pipesize` would fail on a system that allows less."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _level(stream: FrameStream) -> list[str]:

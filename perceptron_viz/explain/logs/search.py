@@ -87,8 +87,11 @@ def _explains_it_as_well(bug: Explanation) -> bool:
 
 def _would_stop_there(trail: Trail) -> bool:
     """A log of updates ends where its loop finds no more to make."""
-    attempt = trail.attempt
-    return trail.kind != "update" or not attempt.fires(trail.states[-1], attempt.visited)[1].any()
+    return trail.kind != "update" or _is_done(trail)
+
+
+def _is_done(trail: Trail) -> bool:
+    return not trail.attempt.fires(trail.states[-1], trail.attempt.visited)[1].any()
 
 
 def _shows_enough(trail: Trail) -> bool:
@@ -137,8 +140,7 @@ def _a_variant(everything: Fitter, literal: Fitter) -> Explanation | None:
 def _without_bias(trail: Trail) -> Explanation:
     view = trail.attempt.view
     # A tie rule can put the origin itself on its right side.
-    is_done = not trail.attempt.fires(trail.states[-1], trail.attempt.visited)[1].any()
-    if is_done or decide(view.data, bias=False).separable is not False:
+    if _is_done(trail) or decide(view.data, bias=False).separable is not False:
         return Explanation("variant", trail, "no_bias")
     if "no_b" in view.layout:
         return Explanation("unclear", trail, "missing_bias", "no_b")
@@ -153,7 +155,7 @@ def _unless_it_stopped_short(found: Explanation) -> Explanation:
     causes = []
     for loop in (loop for loop in BUGS if loop.has_usual_step and not loop.may_not_fire):
         attempt = replace(trail.attempt, loop=loop)
-        is_done = _would_stop_there(replace(trail, attempt=attempt))
+        is_done = _is_done(replace(trail, attempt=attempt))
         is_due = attempt.fires(trail.states[:-1], trail.rows)[0]
         if is_done and (is_due & np.isin(trail.rows, attempt.visited)).all():
             causes.append(str(loop.cause))
