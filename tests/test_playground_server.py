@@ -128,7 +128,10 @@ def test_a_busy_port_and_unsuitable_data_get_one_message(cli):
             assert (status, printed, said.count("Error")) == (1, "", 1) and named in said
 
 
-def test_it_stops_quietly_on_ctrl_c():
+@pytest.mark.parametrize("inherited", [signal.default_int_handler, signal.SIG_IGN])
+def test_it_stops_quietly_on_ctrl_c(request, inherited):
+    usual = signal.signal(signal.SIGINT, inherited)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
     with served() as (printed, server):
         assert ask(urlsplit(printed), "")[0] == 200
         server.send_signal(signal.SIGINT)

@@ -1,5 +1,6 @@
 """The subcommand that serves the playground."""
 
+import signal
 import sys
 from typing import Any
 
@@ -34,6 +35,7 @@ def play(port: int | None, opens: bool | None, **options: Any) -> None:
     style = Style.of(options["theme"] or "light", None)
     keeps_theme = options["theme"] is not None
     server = Server(Playground(data, settings, switches, style, keeps_theme, quote), port)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # even if a script started it with &
     click.echo(server.address)
     click.echo("Open that address in a browser. Press Ctrl-C to stop.", err=True)
     if sys.stdout.isatty() if opens is None else opens:
