@@ -119,3 +119,17 @@ class Trail:
     rows: Ints  # -1 where no single row can be named
     places: Ints  # for each update, the first state of the view that includes it
     visits: Ints | None = None  # in cyclic order: each update's, from 0, and then their number
+
+    @classmethod
+    def as_logged(
+        cls,
+        attempt: Attempt,
+        kind: str,
+        order: str,
+        places: Ints,
+        rows: Ints,
+        visits: Ints | None = None,
+    ) -> "Trail":
+        """With the log's own states: its start, and those at `places`."""
+        states = attempt.view.states[np.append(0, places)]
+        return cls(attempt, kind, order, states, rows, places, visits)

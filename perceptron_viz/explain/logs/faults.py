@@ -29,10 +29,9 @@ def faults_in(trail: Trail) -> Faults:
 
 def _faults(trail: Trail, rule: Attempt) -> Faults:
     before, after = trail.states[:-1], trail.states[1:]
-    is_right = rule.fires(before, trail.rows)[0] & rule.leads_to(before, trail.rows, after)
     if trail.kind == "epoch":  # there each entry's rounding falls on its last update
-        changed = trail.attempt.updated(before, trail.rows)
-        is_right = rule.fires(before, trail.rows)[0] & rule.leads_to(before, trail.rows, changed)
+        after = trail.attempt.updated(before, trail.rows)
+    is_right = rule.fires(before, trail.rows)[0] & rule.leads_to(before, trail.rows, after)
     steps = np.flatnonzero(~is_right) + 1
     return Faults(steps, _first_missed(trail, rule, int(steps.min(initial=len(trail.states)))))
 

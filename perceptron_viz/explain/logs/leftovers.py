@@ -92,9 +92,7 @@ def mostly_the_rule(view: View) -> tuple[Trail, Faults, str] | None:
             break
     rows = np.where(view.named[view.moves + 1] >= 0, view.named[view.moves + 1], rows)
     kind = "update" if len(rows) == len(view.states) - 1 else "visit"
-    trail = Trail(
-        attempt, kind, "any", view.states[np.append(0, view.moves + 1)], rows, view.moves + 1
-    )
+    trail = Trail.as_logged(attempt, kind, "any", view.moves + 1, rows)
     return trail, Faults(steps, None), cause
 
 

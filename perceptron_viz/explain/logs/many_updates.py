@@ -146,6 +146,5 @@ def _totals(attempt: Attempt, state: Floats, is_mean: bool) -> list[tuple[Floats
 
 def unexplained(attempt: Attempt, kind: str) -> Trail:
     """The log's changes as they are, with no row for any."""
-    view, places = attempt.view, attempt.view.moves + 1
-    states = view.states[np.append(0, places)]
-    return Trail(attempt, kind, "any", states, np.full(len(places), -1), places)
+    places = attempt.view.moves + 1
+    return Trail.as_logged(attempt, kind, "any", places, np.full(len(places), -1))

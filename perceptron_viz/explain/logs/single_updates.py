@@ -11,14 +11,6 @@ IMPLAUSIBLE = 1e-6  # a chance below this rules a reading out
 _CELLS, _FIRST_STRIDE = 1_000_000, 16
 
 
-def _trail(
-    attempt: Attempt, kind: str, order: str, places: Ints, rows: Ints, visits: Ints | None = None
-) -> Trail:
-    return Trail(
-        attempt, kind, order, attempt.view.states[np.append(0, places)], rows, places, visits
-    )
-
-
 def _pieces(count: int, width: int) -> Iterator[Ints]:
     """Positions in growing pieces, so that a wrong reading fails at once."""
     first, size = 0, 8
@@ -60,7 +52,7 @@ def each_update(attempt: Attempt, order: str = "cyclic") -> Trail | None:
     epochs, rows = np.array(visits) // size, attempt.visited[np.array(visits) % size]
     among_all = epochs * len(view.X) + rows
     known = np.append(among_all, among_all[-1] + 1) if order == "cyclic" else None
-    return _trail(attempt, "update", order, np.arange(1, len(rows) + 1), rows, known)
+    return Trail.as_logged(attempt, "update", order, np.arange(1, len(rows) + 1), rows, known)
 
 
 def _sure_visits(attempt: Attempt, place: int, count: int, visit: int) -> list[int]:
@@ -102,7 +94,7 @@ def each_visit(attempt: Attempt) -> Trail | None:
             visits = np.append(
                 (epochs * len(view.X) + rows)[fired], epochs[-1] * len(view.X) + rows[-1]
             )
-            return _trail(attempt, "visit", "cyclic", fired + 1, rows[fired], visits)
+            return Trail.as_logged(attempt, "visit", "cyclic", fired + 1, rows[fired], visits)
     return None
 
 
@@ -128,7 +120,7 @@ def any_order(attempt: Attempt) -> Trail | None:
         if fired is None:
             return None
         kind = "update" if len(fired) == count else "visit"
-        return _trail(attempt, kind, "any", fired + 1, view.named[fired + 1])
+        return Trail.as_logged(attempt, kind, "any", fired + 1, view.named[fired + 1])
     rows = np.empty(len(view.moves), dtype=np.int64)
     for part in _pieces(len(view.moves), len(view.X)):
         rows[part] = rows_for(attempt, view.moves[part])
@@ -136,7 +128,8 @@ def any_order(attempt: Attempt) -> Trail | None:
             return None
     if not count or min((chance for chance, _ in idle_chances(attempt)), default=1) < IMPLAUSIBLE:
         return None
-    return _trail(attempt, "update" if len(rows) == count else "visit", "any", view.moves + 1, rows)
+    kind = "update" if len(rows) == count else "visit"
+    return Trail.as_logged(attempt, kind, "any", view.moves + 1, rows)
 
 
 def rows_for(attempt: Attempt, positions: Ints) -> Ints:
