@@ -20,7 +20,7 @@ from perceptron_viz.cli.options import (
     texts_by_part,
 )
 from perceptron_viz.cli.overwrites import refuse_overwrites
-from perceptron_viz.cli.runs import histories, out_path, wrote
+from perceptron_viz.cli.runs import histories, open_if_wanted, out_path, wrote
 from perceptron_viz.cli.trace_formats import FORMAT_OF_SUFFIX, FORMATS
 from perceptron_viz.errors import PerceptronVizError, choice
 from perceptron_viz.files import as_path, replacing_file
@@ -196,10 +196,7 @@ def inspect(opens: bool | None, **options: Any) -> None:
     wrote(path, counted(page.last - page.first + 1, "update"))
     if page.window_note:
         click.echo(page.window_note)
-    if sys.stdout.isatty() if opens is None else opens:
-        import webbrowser
-
-        webbrowser.open(as_path(path).resolve().as_uri())
+    open_if_wanted(as_path(path).resolve().as_uri(), opens)
 
 
 @click.command()

@@ -1,14 +1,13 @@
 """The subcommand that serves the playground."""
 
 import signal
-import sys
 from typing import Any
 
 import click
 
 from perceptron_viz.cli.next_command import command_line
 from perceptron_viz.cli.options import TRAINING, given, shared
-from perceptron_viz.cli.runs import data_to_edit
+from perceptron_viz.cli.runs import data_to_edit, open_if_wanted
 from perceptron_viz.learn.settings import Settings
 
 
@@ -38,8 +37,5 @@ def play(port: int | None, opens: bool | None, **options: Any) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # even if a script started it with &
     click.echo(server.address)
     click.echo("Open that address in a browser. Press Ctrl-C to stop.", err=True)
-    if sys.stdout.isatty() if opens is None else opens:
-        import webbrowser
-
-        webbrowser.open(server.address)
+    open_if_wanted(server.address, opens)
     server.run()

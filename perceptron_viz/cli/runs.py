@@ -1,5 +1,6 @@
 """The runs that a command's options describe."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -172,3 +173,11 @@ def wrote(path: str | Path, details: str = "") -> None:
     file = as_path(path)
     size = f"{max(file.stat().st_size / 1e6, 0.01):.2f} MB" if file.is_file() else ""
     click.echo(f"Wrote {printable(str(path))} ({', '.join(filter(None, [details, size]))}).")
+
+
+def open_if_wanted(address: str, opens: bool | None) -> None:
+    """With neither --open nor --no-open, a browser opens only from a terminal."""
+    if sys.stdout.isatty() if opens is None else opens:
+        import webbrowser
+
+        webbrowser.open(address)

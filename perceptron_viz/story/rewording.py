@@ -1,13 +1,12 @@
 """A teacher's own words in place of a film's."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.picture_options import caption_part
 from perceptron_viz.story.captions import Caption
-from perceptron_viz.words.text import listed, printable
+from perceptron_viz.words.text import display_width, listed, printable
 
 Texts = Mapping[str | int, str]
 _LONGEST = 300  # characters; more would not be legible
@@ -49,8 +48,7 @@ class Rewording:
     def reading_ms(self, caption: Caption) -> int:
         """For the teacher's own words, which may be longer than the film allows for."""
         text = self.sentences.get(caption.part, "") + self.headlines.get(caption.part, "")
-        is_wide = (unicodedata.east_asian_width(char) in "WF" for char in text)
-        return sum(_MS_A_CHARACTER if wide else _MS_A_LETTER for wide in is_wide)
+        return sum(_MS_A_CHARACTER if display_width(char) > 1 else _MS_A_LETTER for char in text)
 
     def check_used(self, captions: Iterable[Caption]) -> None:
         parts = dict.fromkeys(caption.part for caption in captions)

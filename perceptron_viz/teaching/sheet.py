@@ -33,8 +33,8 @@ _LETTERS_IN_A_LINE = 84
 
 
 def questions(found: Diagnosis, visits: Sequence[Visit], is_whole: bool) -> list[Block]:
-    history, answers = found.history, visit_table(found.history, visits)
-    start, *rows = answers.rows
+    history, table = found.history, visit_table(found.history, visits)
+    start, *rows = table.rows
     blank = [[*row[:_GIVEN_COLUMNS], *[""] * len(_ROOM_TO_WRITE)] for row in rows]
     has_end = is_whole and history.converged
     tasks = [words("sheet.fill" if has_end else "sheet.fill_some")]
@@ -50,7 +50,7 @@ def questions(found: Diagnosis, visits: Sequence[Visit], is_whole: bool) -> list
         Picture("points", words("alt.points"), found, _points_on_a_grid),
         *rule_in_words(history),
         *(f"{place}. {task}" for place, task in enumerate(tasks, 1)),
-        replace(answers, rows=[start, *blank]),
+        replace(table, rows=[start, *blank]),
     ]
 
 
