@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from perceptron_viz.arrays import Floats, any_in_row
+from perceptron_viz.arrays import Floats, Pixels, any_in_row
 from perceptron_viz.draw.colours import mixed, packed
 from perceptron_viz.draw.exposure import expose
 from perceptron_viz.draw.marks import Image, Line, Mark, Region, faded
@@ -32,12 +33,17 @@ def sides(
         weights, shares = pose.exposure
         # The bands' edges are soft, so a quarter of the pixels will do.
         size = round(window.box.width * scale / 2), round(window.box.height * scale / 2)
-        pixels = expose(weights, shares, plane, window, size, packed(theme.bands()))
+        pixels = expose(weights, shares, plane, window, size, _packed_bands(theme))
         tints = faded([Image("exposure", window.box, pixels)], moment.shown)
         # A mean drifts by less than a pixel a frame. Whole pixels spare the file those changes.
         if not plane.is_curved:
             line = [replace(m, points=m.points.round()) for m in line if isinstance(m, Line)]
     return tints, line
+
+
+@lru_cache(maxsize=8)
+def _packed_bands(theme: Theme) -> Pixels:
+    return packed(theme.bands())
 
 
 def state_marks(

@@ -1,6 +1,8 @@
 """A storyboard's frames as marks on a page, and as pixels."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from perceptron_viz.arrays import Pixels
 from perceptron_viz.draw.box import Box
@@ -20,6 +22,7 @@ from perceptron_viz.story.storyboard import Storyboard
 
 _FULL_BLEED = ("boundary", "pixels", "distance", "lift")
 _WORDS_HEIGHT, _WORDS_BESIDE_A_RING = 390, 270
+_PIXELS_AHEAD = 8_000_000  # eight frames of 1280 x 720
 
 
 class Film:
@@ -126,8 +129,7 @@ class Film:
     def frames(self, indices: Iterable[int]) -> Iterator[Pixels]:
         """The frames asked for, in any order. Each is valid only until the next is made."""
         painter, painted = Painter(self.page, self.theme.paper), dict[Box, list[Mark]]()
-        for index in indices:
-            layers = dict(self.layers(index))
+        for layers in self._in_batches(indices):
             for box in painted.keys() - layers.keys():
                 painter.paint(box, [])
             is_rearranged = painted.keys() != layers.keys()
@@ -138,3 +140,9 @@ class Film:
                     painter.repaint(box, painted[box], marks)
             painted = layers
             yield painter.pixels
+
+    def _in_batches(self, indices: Iterable[int]) -> Iterator[dict[Box, list[Mark]]]:
+        """Painting empties the processor's caches, so marks are made for several frames at once."""
+        count, remaining = max(1, _PIXELS_AHEAD // math.prod(self.page.size)), iter(indices)
+        while batch := [dict(self.layers(index)) for index in islice(remaining, count)]:
+            yield from batch

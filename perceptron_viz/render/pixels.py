@@ -161,7 +161,9 @@ class Painter:
         target, pixels = self.pixels[rows, columns], mark.pixels
         height, width = target.shape
         if mark.opacity == 1 and (2 * len(pixels), 2 * pixels.shape[1]) == target.shape:
-            target[0::2] = target[1::2] = (pixels * _TWICE).view(np.uint32)
+            pairs = pixels.astype(np.uint64)
+            pairs *= _TWICE
+            target[0::2] = target[1::2] = pairs.view(np.uint32)
         elif target.size:
             down, across = np.arange(height) * len(pixels), np.arange(width) * pixels.shape[1]
             stretched = pixels.take(across // width, axis=1).take(down // height, axis=0)
