@@ -90,10 +90,9 @@ def _send(stream: FrameStream, tick: int, pipe: IO[bytes]) -> None:
         pipe.write(struct.pack("<IQ", len(planes), start))
         pipe.write(planes.data)
 
-    copies = (
-        (frame.copy(), start) for frame, start in zip(stream.frames, starts[:-1], strict=True)
-    )
-    for _ in in_background(lambda job: send(converter.updated(job[0]), job[1]), copies, 1, ahead=2):
+    # Only the sending has a thread: converting there would keep waiting for Python's lock.
+    converted = (converter.updated(frame).copy() for frame in stream.frames)
+    for _ in in_background(lambda job: send(*job), zip(converted, starts[:-1], strict=True), 1):
         pass
     # A frame lasts until the next, so the hold needs one more just before the end.
     if stream.milliseconds[-1] > tick:

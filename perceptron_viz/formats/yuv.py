@@ -34,7 +34,7 @@ class Converter:
         self._colours = self.planes[4 * count :].reshape(2, count)
 
     def updated(self, frame: Pixels) -> NDArray[np.uint8]:
-        """The planes, which the next call overwrites. It keeps `frame`, so leave that as it is."""
+        """The planes, which the next call overwrites."""
         pairs, across = frame.reshape(-1).view(np.uint64), self._across
         differs = (pairs != self._shown).reshape(-1, 2, across)
         changed = np.flatnonzero(differs[:, 0] | differs[:, 1])
@@ -47,5 +47,5 @@ class Converter:
         lumas = samples.view(np.uint16)
         self._luma[upper], self._luma[lower] = lumas[:, 0], lumas[:, 1]
         self._colours[0][squares], self._colours[1][squares] = samples[:, 4], samples[:, 5]
-        self._shown = pairs
+        self._shown[:] = pairs
         return self.planes
