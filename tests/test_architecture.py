@@ -16,7 +16,10 @@ MODULES = {
     if not path.name.startswith("__")
 }
 # What each part may import. docs/architecture.md draws the same picture.
-SHARED = {"arrays", "errors", "files", "limits", "picture_options", "progress", "suffixes", "words"}
+SHARED = {
+    "arrays", "errors", "files", "forks", "limits", "picture_options", "progress", "suffixes",
+    "words",
+}  # fmt: skip
 PICTURES = {"data", "learn", "explain", "story", "draw", "panels"}
 ALLOWED = {
     **{name: set() for name in SHARED},

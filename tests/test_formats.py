@@ -161,7 +161,8 @@ def test_a_gif_is_the_same_in_any_number_of_parts(belt, monkeypatch):
     assert files[0] == files[1] == files[2] and len(parts.parts_of([1] * 130)) == 3
 
 
-def test_video_colours_are_bt709_and_follow_each_change():
+def test_video_colours_are_bt709_and_follow_each_change(monkeypatch):
+    monkeypatch.setattr("perceptron_viz.formats.yuv._SQUARES_AT_A_TIME", 4)
     random, converter = np.random.default_rng(0), Converter((6, 4))
     frame = random.integers(0, 256, (4, 6, 3), dtype=np.uint8)
     for changed in np.s_[:0], np.s_[1, 3], np.s_[:0], np.s_[2:]:

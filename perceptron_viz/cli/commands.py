@@ -115,7 +115,7 @@ _ROWS_ON_A_TERMINAL = 40
 @shared("compare", "updates", "size", "theme", "title", "view", "mathtext")
 def animate(no_captions: bool, **options: Any) -> None:
     """Animate the boundary as it learns."""
-    runs = histories(options)
+    runs = histories(options, drawn_by="animate")
     path = out_path(options, runs, "-lift.gif" if options["story"] == "lift" else ".gif")
     names = ["frames", "speed", "hold", "loop", "updates", "size", "theme", "title", "view"]
     names += ["panels", "story", "answer_first", "captions", "headlines", "mathtext"]
@@ -164,7 +164,8 @@ def plot(kind: str, **options: Any) -> None:
     function, own = PLOTS[kind]
     for name in given(options, {name for _, names in PLOTS.values() for name in names} - set(own)):
         raise PerceptronVizError(f"The {kind} plot does not take --{name}.")
-    runs, chosen = histories(options), given(options, [*own, "size", "theme", "title", "mathtext"])
+    runs = histories(options, drawn_by=function)
+    chosen = given(options, [*own, "size", "theme", "title", "mathtext"])
     if kind == "filmstrip" and chosen.keys() & {"updates", "at"}:
         first, last = max(runs, key=len).span(options["updates"])
         chosen["updates"] = chosen.pop("at", range(first, last + 1))

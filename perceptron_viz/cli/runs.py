@@ -1,6 +1,8 @@
 """The runs that a command's options describe."""
 
+import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,7 @@ from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.data.scaling import SCALINGS
 from perceptron_viz.errors import PerceptronVizError, choice
 from perceptron_viz.files import as_path
+from perceptron_viz.forks import apart
 from perceptron_viz.learn.history import History
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.training import train
@@ -40,8 +43,11 @@ def _refuse(options: Options, names: Any, why: str) -> None:
         raise PerceptronVizError(f"{listed(unused)} cannot be used {why}.")
 
 
-def histories(options: Options, data: Dataset | None = None) -> list[History]:
-    """Load or train the runs that the options describe. `data` stands in for a source."""
+def histories(options: Options, data: Dataset | None = None, drawn_by: str = "") -> list[History]:
+    """Load or train the runs that the options describe.
+
+    `data` stands in for a source. `drawn_by` is a public name to load while a table is read.
+    """
     if data is not None:
         _refuse(options, GENERATED | CHOICE | TABLE, "without --dataset or --data")
     elif len(given(options, SOURCES)) != 1:
@@ -61,7 +67,12 @@ def histories(options: Options, data: Dataset | None = None) -> list[History]:
         _tell(runs[0].data, options)
     else:
         settings, scalings = Settings(**given(options, TRAINING)), _scalings(options)
-        data = _unscaled_data(options, data)
+        read = partial(_unscaled_data, options, data)
+        if drawn_by and _reads_files(options):  # the reader's libraries would keep 60 MB
+            data = apart(read, meanwhile=lambda: getattr(pv, drawn_by))
+        else:
+            data = read()
+        _tell(data, options)
         data = data if options["lift"] is None else data.lifted(options["lift"])
         if options["log"] is None:
             runs = [
@@ -85,7 +96,9 @@ def data_to_edit(options: Options) -> Dataset | None:
     if len(given(options, SOURCES)) > 1:
         raise PerceptronVizError("Give either --dataset NAME or --data FILE.")
     if given(options, SOURCES):
-        return _unscaled_data(options)
+        data = _unscaled_data(options)
+        _tell(data, options)
+        return data
     _refuse(options, [*GENERATED, *CHOICE, *TABLE, "outliers"], "without --dataset or --data")
     return None
 
@@ -97,8 +110,13 @@ def _unscaled_data(options: Options, data: Dataset | None = None) -> Dataset:
     data = _with_test_rows(data, options)
     if options["outliers"] is not None:
         data = data.without_outliers(options["outliers"])
-    _tell(data, options)
     return data
+
+
+def _reads_files(options: Options) -> bool:
+    """Not a pipe, which could not be read again if the first try came to nothing."""
+    tables = [os.path.expanduser(name) for name in given(options, ["data", "test"]).values()]
+    return bool(tables) and all(name != "-" and os.path.isfile(name) for name in tables)
 
 
 def _tell(data: Dataset, options: Options) -> None:

@@ -10,6 +10,7 @@ from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.marks import NEAR, Group, Mark, Text, faded
 
 _UNSUITABLE = 25  # nearly the cost of covering a point
+_PAIRS_AT_A_TIME = 50_000  # of a spot and a thing; all at once can take 20 MB
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _AROUND = np.column_stack([np.cos(_ANGLES), -np.sin(_ANGLES)])
 
@@ -83,10 +84,11 @@ class Placer:
             reach = half + np.array([other.width, other.height]) / 2 + NEAR
             is_free &= (np.abs(spots - other.centre) >= reach).any(axis=1)
         x, y, radius, cost = self._things.T
-        covers = np.abs(spots[is_free, :1] - x) < half[0] + radius
-        covers &= np.abs(spots[is_free, 1:] - y) < half[1] - 4 + radius
-        costs = np.full(len(spots), np.inf)
-        costs[is_free] = np.einsum("ij,j->i", covers, cost)  # BLAS would leave a core spinning
+        costs, free = np.full(len(spots), np.inf), np.flatnonzero(is_free)
+        for some in np.array_split(free, len(free) * len(x) // _PAIRS_AT_A_TIME + 1):
+            covers = np.abs(spots[some, :1] - x) < half[0] + radius
+            covers &= np.abs(spots[some, 1:] - y) < half[1] - 4 + radius
+            costs[some] = np.einsum("ij,j->i", covers, cost)  # BLAS would leave a core spinning
         return costs
 
 

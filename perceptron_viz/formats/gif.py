@@ -5,6 +5,7 @@ blocks are joined here.
 """
 
 import io
+import mmap
 import struct
 import tempfile
 from functools import partial
@@ -71,7 +72,8 @@ class _Indexer:
     def __init__(self, palette: NDArray[np.uint8], size: tuple[int, int]) -> None:
         self._palette, self._size = palette.T.astype(np.float32, order="C"), size
         self._lengths = (self._palette**2).sum(axis=0)
-        self._known = np.zeros(1 << 24, dtype=np.uint8)  # each colour's index, once it appears
+        # Each colour's index, once it appears. In a mapping, only the parts in use take memory.
+        self._known = np.frombuffer(mmap.mmap(-1, 1 << 24), dtype=np.uint8)
         self._shown = in_runs(np.zeros(size[0] * size[1], dtype=np.uint8))
 
     def __call__(self, change: Change) -> tuple[int, int, NDArray[np.uint8]]:

@@ -83,7 +83,7 @@ def write_webp(stream: FrameStream, path: Path) -> None:
         file.write(_riff_chunk(b"VP8X", b"\x12\0\0\0" + _24_bit(width - 1, height - 1)))
         file.write(_riff_chunk(b"ANIM", struct.pack("<IH", 0xFFFFFFFF, not stream.loop)))
         # WebP stores offsets halved, so boxes start on even pixels.
-        stills = _compressed(stream, 2, format="WEBP", lossless=True, method=2, quality=10)
+        stills = _compressed(stream, 2, format="WEBP", lossless=True, method=1, quality=0)
         for (left, top, pixels), webp, milliseconds in stills:
             box = _24_bit(left // 2, top // 2, pixels.shape[1] - 1, pixels.shape[0] - 1)
             picture = webp[webp.index(b"VP8L") :]

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_viz.arrays import Pixels
+from perceptron_viz.arrays import Ints, Pixels
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722, 0])
 _BLUENESS = (np.array([0, 0, 1, 0]) - _LUMA) / (1 - _LUMA[2])
 _REDNESS = (np.array([1, 0, 0, 0]) - _LUMA) / (1 - _LUMA[0])
-_SQUARES_AT_A_TIME = 1024  # a larger product wakes BLAS's threads, which then spin on a core
+_SQUARES_AT_A_TIME = 2000  # a larger product wakes BLAS's threads, which then spin on a core
 
 
 def _matrix() -> NDArray[np.float32]:
@@ -35,17 +35,20 @@ class Converter:
 
     def updated(self, frame: Pixels) -> NDArray[np.uint8]:
         """The planes, which the next call overwrites."""
-        pairs, across = frame.reshape(-1).view(np.uint64), self._across
-        differs = (pairs != self._shown).reshape(-1, 2, across)
+        pairs = frame.reshape(-1).view(np.uint64)
+        differs = (pairs != self._shown).reshape(-1, 2, self._across)
         changed = np.flatnonzero(differs[:, 0] | differs[:, 1])
-        squares = np.pad(changed, (0, -len(changed) % _SQUARES_AT_A_TIME), mode="edge")
-        upper = squares + squares // across * across
-        lower, pixels = upper + across, np.empty((len(squares), 2), dtype=np.uint64)
+        for first in range(0, len(changed), _SQUARES_AT_A_TIME):
+            self._convert(changed[first : first + _SQUARES_AT_A_TIME], pairs)
+        self._shown[:] = pairs
+        return self.planes
+
+    def _convert(self, squares: Ints, pairs: NDArray[np.uint64]) -> None:
+        upper = squares + squares // self._across * self._across
+        lower = upper + self._across
+        pixels = np.empty((len(squares), 2), dtype=np.uint64)
         pixels[:, 0], pixels[:, 1] = pairs.take(upper), pairs.take(lower)
-        batches = pixels.view(np.uint8).reshape(-1, _SQUARES_AT_A_TIME, 16).astype(np.float32)
-        samples = (batches @ self._matrix).astype(np.uint8).reshape(-1, 8)
+        samples = (pixels.view(np.uint8).astype(np.float32) @ self._matrix).astype(np.uint8)
         lumas = samples.view(np.uint16)
         self._luma[upper], self._luma[lower] = lumas[:, 0], lumas[:, 1]
         self._colours[0][squares], self._colours[1][squares] = samples[:, 4], samples[:, 5]
-        self._shown[:] = pairs
-        return self.planes
