@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import perceptron_viz as pv
 from perceptron_viz.learn import rule, training
+from perceptron_viz.learn.dual import DualScan
+from perceptron_viz.learn.judge import Judge
 from perceptron_viz.learn.scan import EveryRow
 from tests.helpers import run, small_problems
 
@@ -74,14 +76,40 @@ def test_training_replay_and_predict_follow_an_edit_to_the_rule(edit, rows, monk
 )
 def test_the_block_scan_and_the_lists_equal_the_plain_rule_bit_for_bit(problem, options):
     quick = run(*problem, max_epochs=6, **options)
+    rows, w = by_the_plain_rule(*problem, max_epochs=6, **options)
+    assert quick.rows.tolist() == rows
+    assert quick.states([len(quick)])[0].tolist() == w
+
+
+def by_the_plain_rule(*problem, **options):
+    scans = []
+
+    def every_row(arithmetic, settings):
+        scans.append(EveryRow(arithmetic, Judge.of_updates(arithmetic, settings)))
+        return scans[0]
+
     with pytest.MonkeyPatch.context() as patch:
-        scans = []
-        patch.setattr(
-            training, "scan_for", lambda numbers, _: scans.append(EveryRow(numbers)) or scans[0]
-        )
-        plain = run(*problem, max_epochs=6, **options)
-    assert quick.rows.tolist() == plain.rows.tolist()
-    assert quick.states([len(quick)])[0].tolist() == scans[0].w.tolist()
+        patch.setattr(training, "scan_for", every_row)
+        return run(*problem, **options).rows.tolist(), scans[0].w.tolist()
+
+
+@pytest.mark.parametrize("seed", range(48))
+def test_the_dual_form_equals_the_plain_rule_where_rounding_decides(seed, monkeypatch):
+    """Tenths are not exact in binary, so many scores are all but 0."""
+    random, stretches, updates = np.random.default_rng(seed), [], DualScan._updates
+    size, unit = random.choice([70, 300, 600]), random.choice([0.1, 0.1, 0.3, 1e-161])
+    X, y = random.integers(-3, 4, (size, 3)) * unit, random.choice([-1, 1], size)
+    options = {
+        "ties": ["mistake", "positive", "negative"][seed % 3],
+        "order": ["cyclic", "shuffle"][seed % 2],
+        "update_margin": random.choice([0, 0, 0.1]),
+        "eta": random.choice([1, 0.1]),
+        "bias": unit > 1e-100 and bool(random.integers(2)),
+        "max_epochs": 5,
+    }
+    monkeypatch.setattr(DualScan, "_updates", lambda *call: stretches.append(1) or updates(*call))
+    assert run(X, y, **options).rows.tolist() == by_the_plain_rule(X, y, **options)[0]
+    assert stretches
 
 
 def test_the_rule_is_short_enough_to_read():

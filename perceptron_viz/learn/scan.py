@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from perceptron_viz.arrays import Ints, ShortVector
+from perceptron_viz.learn import rule
 from perceptron_viz.learn.arithmetic import Arithmetic
 from perceptron_viz.learn.judge import Judge
-
-_SMALL_CELLS = 120  # below this, one NumPy call costs more than the rows it would skip
 
 
 class EveryRow:
     """Visits every row."""
 
-    def __init__(self, arithmetic: Arithmetic, *, in_lists: bool = False) -> None:
+    def __init__(self, arithmetic: Arithmetic, judge: Judge, *, in_lists: bool = False) -> None:
+        self._arithmetic, self._judge = arithmetic, judge
         self.w: Any = arithmetic.start.copy()
         self.X: Any = arithmetic.X
         # Python's own numbers are much quicker than NumPy's, one at a time.
@@ -24,6 +24,12 @@ class EveryRow:
             self.w, self.X = ShortVector(self.w.tolist()), list(map(ShortVector, self.X.tolist()))
         self._in_order = range(len(self.X))
 
+    def epoch(self, permutation: Ints | None) -> Iterator[int]:
+        """The rows that cause an update. Once all are taken, `w` has had those updates."""
+        eta, judge = self._arithmetic.eta, self._judge
+        rows = self.rows(permutation)
+        return rule.epoch(self.w, self.X, self.y, rows, eta, judge.tie, judge.margin)
+
     def rows(self, permutation: Ints | None) -> Iterable[int]:
         return self._in_order if permutation is None else permutation.tolist()
 
@@ -32,15 +38,14 @@ class SkipSafeRows(EveryRow):
     """Scores rows a block at a time, and skips those that are right beyond any rounding error."""
 
     def __init__(self, arithmetic: Arithmetic, judge: Judge) -> None:
-        super().__init__(arithmetic)
-        self._as_floats, self._judge = arithmetic.as_floats, judge
+        super().__init__(arithmetic, judge)
         self._block = self._smallest_block = max(16, 2048 // len(self.w))
 
     def rows(self, permutation: Ints | None) -> Iterator[int]:
         judge, position = self._judge, 0
         X, y, edge = judge.float_X, judge.float_y, float(judge.edge[1])
         while position < len(X if permutation is None else permutation):
-            w = self._as_floats(self.w)
+            w = self._arithmetic.as_floats(self.w)
             safe = edge + judge.slack * math.sqrt(w.dot(w))
             span = slice(position, position + self._block)
             if permutation is None:
@@ -56,9 +61,3 @@ class SkipSafeRows(EveryRow):
             self._block = max(self._smallest_block, self._block // 2 + first)
             yield position if permutation is None else int(permutation[position])
             position += 1
-
-
-def scan_for(arithmetic: Arithmetic, judge: Judge) -> EveryRow:
-    if arithmetic.X.size > _SMALL_CELLS:
-        return SkipSafeRows(arithmetic, judge)
-    return EveryRow(arithmetic, in_lists=arithmetic.has_usual_step)

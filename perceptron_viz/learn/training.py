@@ -1,24 +1,35 @@
 """Runs the rule epoch after epoch, and logs which row caused each update."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, repeat
 
 import numpy as np
 
 from perceptron_viz.arrays import Ints
 from perceptron_viz.data.dataset import Dataset
-from perceptron_viz.learn import rule
 from perceptron_viz.learn.arithmetic import Arithmetic
+from perceptron_viz.learn.dual import DualScan
 from perceptron_viz.learn.exact import arithmetic_for
 from perceptron_viz.learn.history import History
 from perceptron_viz.learn.judge import Judge
-from perceptron_viz.learn.scan import scan_for
+from perceptron_viz.learn.scan import EveryRow, SkipSafeRows
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.stopping import Watch
 from perceptron_viz.progress import working
 
 _MANY_ROWS = 2_000
+_SMALL_CELLS = 120  # below this, one NumPy call costs more than the rows it would skip
+
+
+def scan_for(arithmetic: Arithmetic, settings: Settings) -> EveryRow:
+    """Each of these runs `rule.epoch`, or gets its very result sooner."""
+    judge = Judge.of_updates(arithmetic, settings)
+    if arithmetic.X.size <= _SMALL_CELLS:
+        return EveryRow(arithmetic, judge, in_lists=arithmetic.has_usual_step)
+    if settings.exact or settings.restarts or not arithmetic.has_usual_step:
+        return SkipSafeRows(arithmetic, judge)
+    return DualScan(arithmetic, judge)
 
 
 def row_orders(settings: Settings, size: int) -> Iterator[Ints | None]:
@@ -51,24 +62,22 @@ class _Training:
     def run(self) -> str:
         """Return why it stopped."""
         arithmetic, settings, watch, log = self._arithmetic, self._settings, self.watch, self.log
-        judge = Judge.of_updates(arithmetic, settings)
-        scan, size = scan_for(arithmetic, judge), len(arithmetic.y)
-        w, X, y, eta, tie, margin = scan.w, scan.X, scan.y, arithmetic.eta, judge.tie, judge.margin
+        scan, size = scan_for(arithmetic, settings), len(arithmetic.y)
         shuffles, restarts = settings.shuffles, settings.restarts
         keeps_places, orders = shuffles and settings.averaged, row_orders(settings, size)
         draws_first = settings.order == "random" and size > _MANY_ROWS and not keeps_places
         random = np.random.default_rng(settings.seed) if draws_first else None
 
-        rows: Iterable[int]
+        updates: Iterator[int]
         while True:
             epoch, updates_before = self.finished_epochs + 1, len(log)
             if random:
-                places, rows = None, chain.from_iterable(map(scan.rows, _draws(random, size)))
+                places, updates = None, chain.from_iterable(map(scan.epoch, _draws(random, size)))
             else:
                 order = next(orders)
                 places = np.argsort(order) if keeps_places and order is not None else None
-                rows = scan.rows(order)
-            for row in rule.epoch(w, X, y, rows, eta, tie, margin):
+                updates = scan.epoch(order)
+            for row in updates:
                 if len(log) >= watch.next_check and (reason := watch.before_logging(log)):
                     return reason
                 if places is not None:
@@ -79,7 +88,7 @@ class _Training:
             self.finished_epochs = epoch
             if len(log) == updates_before:
                 return "converged"
-            if reason := watch.after_epoch(epoch, w):
+            if reason := watch.after_epoch(epoch, scan.w):
                 return reason
 
     def visits(self, rows: Ints, epochs: Ints) -> Ints:
