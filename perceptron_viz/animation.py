@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from perceptron_viz.arrays import Pixels
 from perceptron_viz.decks import master_for
@@ -25,15 +26,16 @@ from perceptron_viz.files import PathLike, as_path, replacing_file, replacing_fo
 from perceptron_viz.formats.deck import Slide, write_deck
 from perceptron_viz.formats.frame_files import (
     FRAME_PREFIX,
+    as_png,
     beamer_line,
     frame_numbers,
     write_frames,
-    write_png,
 )
 from perceptron_viz.formats.gif import write_gif
-from perceptron_viz.formats.lossless import write_apng, write_webp
 from perceptron_viz.formats.mp4 import write_mp4
+from perceptron_viz.formats.png import write_apng
 from perceptron_viz.formats.stream import FrameStream, as_rgb
+from perceptron_viz.formats.webp import write_webp
 from perceptron_viz.learn.history import History, as_histories
 from perceptron_viz.learn.spans import Span
 from perceptron_viz.picture_options import SizeLike, panel_names, pixel_size
@@ -47,7 +49,8 @@ from perceptron_viz.words.language import LanguageLike
 from perceptron_viz.words.messages import joined, message
 from perceptron_viz.words.text import counted, printable, spreadsheet_text
 
-_WRITERS: dict[str, Callable[[FrameStream, Path], None]] = {
+Writer = Callable[[FrameStream, Path], None]
+_WRITERS: dict[str, Writer] = {
     ".gif": write_gif,
     ".webp": write_webp,
     ".apng": write_apng,
@@ -110,7 +113,7 @@ class Animation:
         written = self._variant(size=even) if suffix == ".mp4" and even != self.size else self
         if suffix == FOLDER:
             with replacing_folder(path) as folder:
-                write_frames(self._stream(progress), folder)
+                self._encode(write_frames, folder, progress)
                 self._write_frame_table(folder / "frames.csv")
         else:
             with replacing_file(path) as scratch:
@@ -132,7 +135,7 @@ class Animation:
 
     def _write(self, suffix: str, path: Path, progress: bool) -> None:
         if suffix == ".png":
-            write_png(next(self.film.frames([self.storyboard.answer_index])), path)
+            path.write_bytes(as_png(self.frame(self.storyboard.answer_index)))
         elif suffix == ".pdf":
             path.write_bytes(self._as_pdf())
         elif suffix == ".pptx":
@@ -140,7 +143,7 @@ class Animation:
             master = master_for(None, style)
             write_deck([self._untitled_slide(progress)], master, style.language.code, path)
         else:
-            _WRITERS[suffix](self._stream(progress), path)
+            self._encode(_WRITERS[suffix], path, progress)
 
     def _slide_of(self, picture: Path | bytes | None) -> Slide:
         notes = "\n\n".join(run.summary for run in self.storyboard.runs)
@@ -152,7 +155,7 @@ class Animation:
 
     def _as_gif(self, progress: bool) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
-            write_gif(self._stream(progress), gif := Path(folder, "animation.gif"))
+            self._encode(write_gif, gif := Path(folder, "animation.gif"), progress)
             return gif.read_bytes()
 
     def _as_pdf(self) -> bytes:
@@ -164,6 +167,11 @@ class Animation:
 
     def _variant(self, **changes: Any) -> "Animation":
         return Animation(self.storyboard, replace(self._look, **changes), self.title, self.loop)
+
+    def _encode(self, write: Writer, path: Path, progress: bool) -> None:
+        # Between small products, BLAS's threads would spin on the cores that draw and compress.
+        with threadpool_limits(1, "blas"):
+            write(self._stream(progress), path)
 
     def _stream(self, progress: bool) -> FrameStream:
         def draw(part: range) -> Iterable[Pixels]:

@@ -14,6 +14,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import perceptron_viz as pv
 from perceptron_viz.draw.colours import packed
@@ -159,6 +160,18 @@ def test_a_gif_is_the_same_in_any_number_of_parts(belt, monkeypatch):
         monkeypatch.setattr(Film, "layers", draw)
         files.append(animation.save("a.gif").path.read_bytes())
     assert files[0] == files[1] == files[2] and len(parts.parts_of([1] * 130)) == 3
+
+
+def test_a_film_is_drawn_with_one_blas_thread_and_leaves_the_users_number(xor, monkeypatch):
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    animation, seen, layers = pv.animate(xor, frames=4, size=SIZE), set(), Film.layers
+    monkeypatch.setattr(Film, "layers", lambda *call: seen.update(threads()) or layers(*call))
+    with threadpool_limits(2, "blas"):
+        for name in "a.gif", "frames", "a.pptx":
+            animation.save(name)
+        assert seen == {1} and threads() == {2}
 
 
 def test_video_colours_are_bt709_and_follow_each_change(monkeypatch):

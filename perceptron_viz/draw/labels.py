@@ -88,7 +88,7 @@ class Placer:
         for some in np.array_split(free, len(free) * len(x) // _PAIRS_AT_A_TIME + 1):
             covers = np.abs(spots[some, :1] - x) < half[0] + radius
             covers &= np.abs(spots[some, 1:] - y) < half[1] - 4 + radius
-            costs[some] = np.einsum("ij,j->i", covers, cost)  # BLAS would leave a core spinning
+            costs[some] = np.einsum("ij,j->i", covers, cost)
         return costs
 
 

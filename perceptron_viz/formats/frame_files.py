@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_viz.arrays import Pixels
 from perceptron_viz.errors import PerceptronVizError
-from perceptron_viz.formats.stream import FrameStream, as_rgb, in_background
+from perceptron_viz.formats.png import frame_as_png
+from perceptron_viz.formats.stream import FrameStream, in_background
 
 FRAME_PREFIX = "frame-"
 # Forms that expand to the bare character inside a file name, even in a frame that is not fragile.
@@ -21,22 +21,15 @@ def as_png(rgb: NDArray[np.uint8]) -> bytes:
     return imageio.imwrite("<bytes>", rgb, extension=".png", plugin="pillow", compress_level=3)
 
 
-def write_png(pixels: Pixels, path: Path) -> None:
-    path.write_bytes(as_png(as_rgb(pixels)))
-
-
 def frame_numbers(count: int) -> list[str]:
     """Consecutive and padded alike, as LaTeX's animate package needs."""
     return [str(index).zfill(max(3, len(str(count - 1)))) for index in range(count)]
 
 
 def write_frames(stream: FrameStream, folder: Path) -> None:
-    paths = (
-        folder / f"{FRAME_PREFIX}{number}.png" for number in frame_numbers(len(stream.milliseconds))
-    )
-    jobs = ((frame.copy(), path) for frame, path in zip(stream.frames, paths, strict=True))
-    for _ in in_background(lambda job: write_png(*job), jobs):
-        pass
+    pictures = in_background(frame_as_png, (frame.copy() for frame in stream.frames))
+    for number, png in zip(frame_numbers(len(stream.milliseconds)), pictures, strict=True):
+        (folder / f"{FRAME_PREFIX}{number}.png").write_bytes(png)
 
 
 def beamer_line(path: Path, is_pdf: bool, count: int, seconds: float, loop: bool) -> str:

@@ -29,6 +29,7 @@ from perceptron_viz.formats.stream import (
 
 _LONGEST_DELAY = 65_000  # hundredths of a second; the field has 16 bits
 _A_FADE = 20_000  # changed runs
+_COLOURS_AT_A_TIME = 256  # their distances stay in the processor's cache
 _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 _KEEP_FRAME_WITH_TRANSPARENCY = 0b101
 
@@ -90,8 +91,7 @@ class _Indexer:
             unknown = np.flatnonzero(indices == 0)
             new = np.sort(colours.take(unknown))
             new = new[np.append(True, new[1:] != new[:-1])]
-            # In small pieces: a large product wakes BLAS's threads, which then spin on a core.
-            for piece in np.array_split(new, len(new) // 256 + 1):
+            for piece in np.array_split(new, len(new) // _COLOURS_AT_A_TIME + 1):
                 channels = piece.view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
                 # Whole numbers below 2**24, so these floats are exact.
                 distances = self._lengths - 2 * (channels @ self._palette)

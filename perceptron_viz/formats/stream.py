@@ -103,6 +103,21 @@ def in_background(
             yield pending.popleft().result()
 
 
+def compressed_changes(
+    stream: FrameStream, compress: Callable[[Pixels], bytes], align: int = 1
+) -> Iterator[tuple[tuple[int, int, int, int], bytes, int]]:
+    """For each frame: the left, top, width and height of what changed, its bytes, and its time."""
+
+    def work(patch: tuple[int, int, Pixels]) -> tuple[tuple[int, int, int, int], bytes]:
+        left, top, pixels = patch
+        return (left, top, pixels.shape[1], pixels.shape[0]), compress(pixels)
+
+    patches = (change.patch(stream.size, align) for change in changes(stream.frames))
+    done = in_background(work, patches, ahead=2)
+    for (box, compressed), milliseconds in zip(done, stream.milliseconds, strict=True):
+        yield box, compressed, milliseconds
+
+
 def as_rgba(pixels: Pixels) -> NDArray[np.uint8]:
     return np.ascontiguousarray(pixels).view(np.uint8).reshape(*pixels.shape, 4)
 

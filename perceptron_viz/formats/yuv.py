@@ -8,7 +8,7 @@ from perceptron_viz.arrays import Ints, Pixels
 _LUMA = np.array([0.2126, 0.7152, 0.0722, 0])
 _BLUENESS = (np.array([0, 0, 1, 0]) - _LUMA) / (1 - _LUMA[2])
 _REDNESS = (np.array([1, 0, 0, 0]) - _LUMA) / (1 - _LUMA[0])
-_SQUARES_AT_A_TIME = 2000  # a larger product wakes BLAS's threads, which then spin on a core
+_SQUARES_AT_A_TIME = 4000  # they stay in the processor's cache
 
 
 def _matrix() -> NDArray[np.float32]:
