@@ -1,6 +1,7 @@
 """The examples in the docs run, and their links lead somewhere."""
 
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -42,3 +43,13 @@ def test_the_stated_limits_are_the_real_ones():
     text = (ROOT / "docs/limits.md").read_text("utf-8")
     for limit in limits.ROWS, limits.FEATURES, limits.CELLS, limits.UPDATES, limits.FRAMES:
         assert f"| {limit:,} |" in text
+
+
+def test_the_packages_description_has_no_relative_link():
+    description = runpy.run_path(str(ROOT / "setup.py"))["description"]
+    readme, home = (ROOT / "README.md").read_text("utf-8"), "https://example.org/repository"
+    assert "](" not in description(readme, None)
+    published = description(readme, home + "/")
+    assert published.count(f"]({home}/") == published.count("](") == readme.count("](")
+    assert f"]({home}/raw/HEAD/gallery/raw-vs-centred.gif)" in published
+    assert f"[Changelog]({home}/blob/HEAD/CHANGELOG.md)" in published
