@@ -14,10 +14,11 @@ from perceptron_viz.data.inputs import make_dataset
 from perceptron_viz.errors import (
     PerceptronVizError,
     choice,
-    extra_folder,
+    missing_extra,
     real_number,
     whole_number,
 )
+from perceptron_viz.files import package_folder
 from perceptron_viz.words.text import listed
 
 
@@ -113,7 +114,9 @@ def _two_of(
     file: str, name: str, features: Sequence[str], names: Sequence[str], classes: Names | None
 ) -> Dataset:
     """From a table that comes with scikit-learn, whose import would take a second and 100 MB."""
-    folder = extra_folder("sklearn", "datasets", "Loading iris or digits01") / "datasets" / "data"
+    if not (package := package_folder("sklearn")):
+        raise missing_extra("datasets", "Loading iris or digits01")
+    folder = package / "datasets" / "data"
     table = np.loadtxt(folder / file, delimiter=",", skiprows=int(file == "iris.csv"))
     negative, positive = _chosen_classes(names, classes)
     table = table[np.isin(table[:, -1], [negative, positive])]

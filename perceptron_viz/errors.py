@@ -3,9 +3,7 @@
 import importlib
 import math
 from collections.abc import Collection, Iterable
-from importlib.util import find_spec
 from numbers import Integral, Real
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -69,18 +67,10 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError:
-        raise _missing(extra, purpose) from None
+        raise missing_extra(extra, purpose) from None
 
 
-def extra_folder(package: str, extra: str, purpose: str) -> Path:
-    """Where a package is installed, found without importing it."""
-    found = find_spec(package)
-    if not (found and found.origin):
-        raise _missing(extra, purpose)
-    return Path(found.origin).parent
-
-
-def _missing(extra: str, purpose: str) -> MissingExtraError:
+def missing_extra(extra: str, purpose: str) -> MissingExtraError:
     return MissingExtraError(
         f"{purpose} needs the {extra} extra. Install it with: pip install {_EXTRAS[extra]} "
         f'(or, in a checkout: pip install ".[{extra}]")'

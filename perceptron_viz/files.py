@@ -7,6 +7,7 @@ import shutil
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,12 @@ def as_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path) or not str(path).strip():
         raise PerceptronVizError(f"Expected a file's path, not {path!r}.")
     return Path(os.path.expanduser(path))
+
+
+def package_folder(name: str) -> Path | None:
+    """Where a package is installed, if it is. This does not import it, which can be slow."""
+    found = find_spec(name)
+    return Path(found.origin).parent if found and found.origin else None
 
 
 def read_error(path: PathLike, error: Exception) -> PerceptronVizError:

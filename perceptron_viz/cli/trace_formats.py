@@ -62,7 +62,8 @@ def _record(update: Update, row_word: str) -> dict[str, Any]:
 def as_json(updates: Updates) -> Iterator[str]:
     yield "["
     for index, update in enumerate(updates):
-        yield "," * (index > 0) + "\n" + json.dumps(_record(update, updates.history.data.row_word))
+        separator = ",\n" if index else "\n"
+        yield separator + json.dumps(_record(update, updates.history.data.row_word))
     yield "\n]\n"
 
 
@@ -77,7 +78,9 @@ def as_csv(updates: Updates) -> Iterator[str]:
             else:
                 flat[name] = spreadsheet_text(value) if name == "label" else value
         writer = csv.writer(text := io.StringIO(), lineterminator="\n")
-        writer.writerows([flat, flat.values()][index > 0 :])
+        if index == 0:
+            writer.writerow(flat.keys())
+        writer.writerow(flat.values())
         yield text.getvalue()
 
 
@@ -97,7 +100,8 @@ def _rows(updates: Updates) -> Iterator[dict[str, str]]:
         return data.point_names[row] if data.point_names else str(data.row_ids[row])
 
     def some(rows: Ints) -> str:
-        return " ".join(map(name, rows[:4])) + f" +{len(rows) - 4}" * (len(rows) > 4) or "-"
+        more = [f"+{len(rows) - 4}"] if len(rows) > 4 else []
+        return " ".join([*map(name, rows[:4]), *more]) or "-"
 
     def score(value: float) -> str:
         return "-" if math.isnan(value) else number(value)

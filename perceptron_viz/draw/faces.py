@@ -5,14 +5,13 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from PIL import ImageFont
 
 from perceptron_viz.errors import PerceptronVizError
-from perceptron_viz.files import as_path
+from perceptron_viz.files import as_path, package_folder
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 _USUAL_FAMILY = "DejaVu Sans"
@@ -34,10 +33,9 @@ class Face:
 
 @cache
 def _bundled_folder() -> Path:
-    """Found without importing matplotlib, which is slow to load."""
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
+    matplotlib = package_folder("matplotlib")
+    assert matplotlib
+    return matplotlib / "mpl-data" / "fonts" / "ttf"
 
 
 @cache

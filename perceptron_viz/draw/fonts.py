@@ -12,11 +12,9 @@ from perceptron_viz.draw.faces import Face, face_for, sized
 
 _MEASURING_SIZE = 256
 # Chinese and Japanese break between any two characters, but not next to these marks.
-_WIDE, _OPENING, _CLOSING = (
-    r"\u2e80-\u9fff\uff00-\uffef",
-    "（「『“《【",
-    "，。、；：！？）」』”》】",
-)
+_WIDE = r"\u2e80-\u9fff\uff00-\uffef"
+_OPENING = "（「『“《【"
+_CLOSING = "，。、；：！？）」』”》】"
 _LETTER = rf"[^ {_WIDE}{_OPENING}{_CLOSING}]"
 _QUOTED = r"“[^”]{1,8}”"
 

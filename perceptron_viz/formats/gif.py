@@ -31,7 +31,7 @@ _LONGEST_DELAY = 65_000  # hundredths of a second; the field has 16 bits
 _A_FADE = 20_000  # changed runs
 _COLOURS_AT_A_TIME = 256  # their distances stay in the processor's cache
 _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
-_KEEP_FRAME_WITH_TRANSPARENCY = 0b101
+_KEEP_FRAME, _KEEP_FRAME_WITH_TRANSPARENCY = 0b100, 0b101
 
 
 def write_gif(stream: FrameStream, path: Path) -> None:
@@ -40,7 +40,8 @@ def write_gif(stream: FrameStream, path: Path) -> None:
     parts = parts_of(stream.efforts)
     with path.open("wb") as file:
         file.write(b"GIF89a" + struct.pack("<HHBBB", *stream.size, 0xF7, 1, 0) + table.tobytes())
-        file.write(_LOOP_FOR_EVER * stream.loop)
+        if stream.loop:
+            file.write(_LOOP_FOR_EVER)
         write_in_parts(partial(_write_part, stream, len(parts) == 1), parts, file)
         file.write(b";")
 
@@ -56,10 +57,8 @@ def _write_part(stream: FrameStream, uses_threads: bool, part: range, file: IO[b
     nothing = _image_block(0, 0, np.zeros((1, 1), dtype=np.uint8), False)
     for index, block in zip(drawn, blocks, strict=True):
         # An opaque first frame lets decoders treat the whole animation as opaque.
-        flags, milliseconds = (
-            _KEEP_FRAME_WITH_TRANSPARENCY - (index == 0),
-            stream.milliseconds[index],
-        )
+        flags = _KEEP_FRAME if index == 0 else _KEEP_FRAME_WITH_TRANSPARENCY
+        milliseconds = stream.milliseconds[index]
         waits = -(-milliseconds // (10 * _LONGEST_DELAY)) if index in part else 0
         for wait in range(waits):
             delay = (milliseconds // 10 + wait) // waits

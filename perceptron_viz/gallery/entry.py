@@ -31,7 +31,7 @@ class Entry:
 def outcome(found: Any) -> str:
     """How a diagnosed run ended, to follow "it"."""
     if found.verdict == "converged":
-        return f"converges after {found.updates:,} update{'s' * (found.updates != 1)}"
+        return f"converges after {found.updates:,} update{'' if found.updates == 1 else 's'}"
     if found.verdict == "cycles":
         return f"loops for ever with period {found.cycle_period:,}"
     return f"still has {found.errors:,} wrong after {found.updates:,} updates"

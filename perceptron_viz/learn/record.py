@@ -266,9 +266,8 @@ class Record:
 
     def alpha(self, step: int | None = None) -> Ints:
         """The dual form: each row's count of updates, up to `step`."""
-        return np.bincount(self.rows[: self.checked_step(step)] + 1, minlength=len(self.data) + 1)[
-            1:
-        ]
+        rows = self.rows[: self.checked_step(step)]
+        return np.bincount(rows[rows >= 0], minlength=len(self.data))
 
     @cached_property
     def own_alphas(self) -> Ints:

@@ -91,7 +91,8 @@ class Updates:
 
     def __repr__(self) -> str:
         shown = [repr(update) for update in self[:10]]
-        return "\n".join([counted(len(self), "update"), *shown, *["…"] * (len(self) > 10)])
+        more = ["…"] if len(self) > 10 else []
+        return "\n".join([counted(len(self), "update"), *shown, *more])
 
     @overload
     def __getitem__(self, key: str) -> Numbers: ...

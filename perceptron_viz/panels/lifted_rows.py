@@ -20,10 +20,8 @@ class LiftedRowsPanel(Panel):
         pitch, room = min(46, box.height / (len(data) + 1)), box.width / 4 - 10
         marks: list[Mark] = []
         for index, (name, values) in enumerate(zip(names, [*data.X.T, scores], strict=True)):
-            texts, right = (
-                [signed(value, 3) for value in values],
-                box.left + (index + 1) * (room + 8),
-            )
+            texts = [signed(value, 3) for value in values]
+            right = box.left + (index + 1) * (room + 8)
             size = fitting_size(texts, min(BODY, pitch / 1.3), room)
             top, heading = box.top + pitch / 2, shortened(name, SMALL + 2, room)
             column = [

@@ -144,10 +144,8 @@ class SceneryPanel(RowsPanel):
         ):
             for row in range(len(data)):
                 label = self.point_label(row, self.colour(data.y[row]))
-                gaps, misleads = (
-                    [0.65 * size + 11, 0.65 * size + 20],
-                    partial(_is_ambiguous, at, row),
-                )
+                gaps = [0.65 * size + 11, 0.65 * size + 20]
+                misleads = partial(_is_ambiguous, at, row)
                 names += placer.beside(label, at[[row]], gaps, 29, misleads)
         last = max(self.setting.moments[::-1], key=lambda moment: moment.shown)
         is_settled = slide == 1 and self.setting.run.errors <= 0.1 * len(data)

@@ -37,18 +37,18 @@ class WeightSpacePanel(Panel):
         self._walk, self._rows = weights[:, self._shown], spread_sample(len(self.data), _MOST_LINES)
         names = [words("label.weight_of", feature=name) for name in feature_labels(self.data)]
         labels = tuple([*names, words("label.bias")][index] for index in self._shown)
-        key = "plot.weight_margin" if self.history.settings.update_margin else "plot.weight_space"
-        heading = words(key if len(self.data) <= _FEW_ROWS else "plot.weight_lines")
-        if (
-            self.box.width > 700
-            and has_letters(self.data)
-            and not self.history.settings.update_margin
-        ):
-            heading = words("plot.weight_key")
         labels = ("", "") if self.box.height < 320 else labels
-        self.axes = self.framed(self._window_in, heading, labels=labels)
+        self.axes = self.framed(self._window_in, words(self._heading_key()), labels=labels)
         self._window = self.axes.window
         self._ticks = Group("axes", tuple(self.axes.outside(self.theme, self.box)))
+
+    def _heading_key(self) -> str:
+        has_margin = bool(self.history.settings.update_margin)
+        if self.box.width > 700 and has_letters(self.data) and not has_margin:
+            return "plot.weight_key"
+        if len(self.data) > _FEW_ROWS:
+            return "plot.weight_lines"
+        return "plot.weight_margin" if has_margin else "plot.weight_space"
 
     def _window_in(self, box: Box) -> Window:
         points = np.vstack([self._walk, np.zeros(2)])
@@ -137,10 +137,8 @@ class WeightSpacePanel(Panel):
 
     def _walked(self, pose: Pose) -> tuple[list[Mark], Text]:
         theme, window, moment = self.theme, self._window, pose.moment
-        past, here = (
-            window.to_page(self._walk[self._steps <= moment.step]),
-            window.to_page(pose.drawn[self._shown]),
-        )
+        past = window.to_page(self._walk[self._steps <= moment.step])
+        here = window.to_page(pose.drawn[self._shown])
         marks: list[Mark] = []
         if len(self._steps) > _MOST_JOINED:
             marks.append(Dots("walk", past, theme.ink, 4, opacity=0.4))

@@ -12,16 +12,15 @@ from perceptron_viz.draw.axes import Axes, zero_lines
 from perceptron_viz.draw.exposure import expose
 from perceptron_viz.draw.marks import Line, Mark
 from perceptron_viz.draw.outlines import outline_of
-from perceptron_viz.draw.theme import BANDS, THEMES
+from perceptron_viz.draw.theme import BANDS
 from perceptron_viz.draw.views import Plane, plane_for
 from perceptron_viz.draw.window import Window
 from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.panels import hulls
 from perceptron_viz.panels.rows import class_dots, dot_size
-from perceptron_viz.web.plain_marks import as_plain
+from perceptron_viz.web.plain_marks import THEME, as_plain
 from perceptron_viz.words.messages import joined, message
 
-_THEME = THEMES["light"]  # only its roles reach the page
 _EXPOSURE_SIZE, _EXPOSED_STATES = (380, 280), 300
 _CURVE_CELLS = 60
 
@@ -36,7 +35,7 @@ def overview(data: Dataset, window: Window, found: Diagnosis | None) -> dict[str
     """Until there are points of both classes, there is no run to show."""
     at, seen = window.to_page(data.original.raw), as_trained(window, data)
     first, second, *_ = feature_labels(data)
-    under, notes, exposure = zero_lines(seen, _THEME), list[str](), None
+    under, notes, exposure = zero_lines(seen, THEME), list[str](), None
     if found:
         plane = plane_for(data, None)
         assert plane
@@ -46,8 +45,8 @@ def overview(data: Dataset, window: Window, found: Diagnosis | None) -> dict[str
     size = max(dot_size(at, len(at), window.box)[0], 16 * (len(at) < 30)) if len(at) else 0
     return {
         "exposure": exposure,
-        "under": as_plain([*under, *Axes(seen, "", (first, second)).inside(_THEME)], _THEME),
-        "points": as_plain(class_dots(at, data.y, size, _THEME), _THEME),
+        "under": as_plain([*under, *Axes(seen, "", (first, second)).inside(THEME)]),
+        "points": as_plain(class_dots(at, data.y, size, THEME)),
         "places": at.round(1).tolist(),
         "size": size,
         "note": str(joined(*(message(f"play.note.{each}") for each in notes))) if notes else "",
@@ -64,16 +63,16 @@ def _answer_and_proof(
         return [Line(name, path, colour, 4, dashed) for path in paths]
 
     history = found.history
-    under = line("boundary", history.answer.weights, _THEME.ink, False)
+    under = line("boundary", history.answer.weights, THEME.ink, False)
     notes = [found.answer] if under else []
     notes += ["exposure"] if len(history) > 1 else []
     if found.errors and (separator := found.separator):
-        under += line("separator", np.append(separator["w"], separator["b"]), _THEME.accent, True)
+        under += line("separator", np.append(separator["w"], separator["b"]), THEME.accent, True)
         notes.append("separator")
     # Hulls in the picture are no proof about curves, or about lines through the origin.
     elif found.witness and history.settings.bias and not plane.is_curved:
-        under += hulls.hulls(at, history.data.y, _THEME)
-        under.append(hulls.star(window.to_page(found.witness.point), _THEME))
+        under += hulls.hulls(at, history.data.y, THEME)
+        under.append(hulls.star(window.to_page(found.witness.point), THEME))
         notes.append("hulls")
     return under, notes
 

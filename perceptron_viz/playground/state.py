@@ -47,10 +47,8 @@ class State:
     def of(cls, sent: Any) -> "State":
         if not isinstance(sent, dict) or not isinstance(sent.get("switches"), dict):
             raise PerceptronVizError("The request needs a state, with its switches.")
-        points, corners = (
-            numbers("points", sent.get("points"), 3),
-            numbers("view", sent.get("view"), 2),
-        )
+        points = numbers("points", sent.get("points"), 3)
+        corners = numbers("view", sent.get("view"), 2)
         if len(corners) != 2 or not (np.abs(points[:, 2]) == 1).all():
             raise PerceptronVizError("A view has two corners, and a point's label is -1 or 1.")
         switches = {

@@ -170,9 +170,7 @@ class Lecturer:
         return np.array_equal(data.X, self._xor.data.X) and np.array_equal(data.y, self._xor.data.y)
 
     def xor(self) -> Iterator[Slide]:
-        xor = self._xor
-        self._terms = captions.terms(xor)  # the rest of the lecture is about other data
-        found = diagnose(xor)
+        xor, found = self._xor, diagnose(self._xor)
         if not self._is_xor:
             self._runs.append(found)
             yield self._slide("xor", self._film(xor), [])

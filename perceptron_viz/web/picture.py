@@ -13,7 +13,6 @@ from perceptron_viz.arrays import Floats, Ints, Numbers, any_in_row, spread_samp
 from perceptron_viz.draw.box import Box
 from perceptron_viz.draw.marks import Arrow, Line, Mark, Region, Text
 from perceptron_viz.draw.outlines import outline_of
-from perceptron_viz.draw.theme import THEMES
 from perceptron_viz.draw.views import View, plane_for
 from perceptron_viz.draw.window import Window, split
 from perceptron_viz.explain.causes import is_far_from_origin
@@ -23,13 +22,12 @@ from perceptron_viz.panels.catalogue import rows_panel
 from perceptron_viz.panels.distance import DistancePanel
 from perceptron_viz.panels.panel import Setting, words
 from perceptron_viz.story.moments import Moment
-from perceptron_viz.web.plain_marks import Plain, as_plain
+from perceptron_viz.web.plain_marks import THEME, Plain, as_plain
 
 PAGE = Box(0, 0, 760, 560)
 SUBUNITS, HIDDEN = 8, -32768  # positions are whole eighths of a unit, which fits 16 bits
 MOST_CURVES = 1500  # steps; each has its curve traced
 _CURVE_CELLS, _CURVE_POINTS = 48, 400
-_THEME = THEMES["light"]  # only its roles reach the page
 _NOWHERE = np.empty((0, 2))
 
 
@@ -49,7 +47,7 @@ class Picture:
         return panel.window if isinstance(panel, DistancePanel) else panel.views[self._zoom].window
 
     def describe(self) -> Plain:
-        panel, theme, box = self.panel, _THEME, self.panel.box
+        panel, theme, box = self.panel, THEME, self.panel.box
         dots: list[Mark] = []
         if isinstance(panel, BoundaryPanel):
             scenery = panel.scenery(self._zoom, 1)
@@ -82,9 +80,9 @@ class Picture:
         ]
         return {
             "box": [box.left, box.top, box.width, box.height],
-            "under": as_plain(under, theme),
-            "still": as_plain(still, theme),
-            "over": as_plain(over, theme),
+            "under": as_plain(under),
+            "still": as_plain(still),
+            "over": as_plain(over),
             "level": None if self._plane else float(self._window.to_page(np.zeros(2))[1]),
         }
 
@@ -154,7 +152,7 @@ class Picture:
 def pictures_for(found: Diagnosis, view: View, window: Window | None = None) -> list[Picture]:
     """Far from the origin, a second picture shows the rows close up."""
     data, last = found.history.data, len(found.history)
-    setting, plane = Setting(found, _THEME, PAGE, [Moment(last)], view), plane_for(data, view)
+    setting, plane = Setting(found, THEME, PAGE, [Moment(last)], view), plane_for(data, view)
     if window or not (plane and plane.holds_origin and is_far_from_origin(data)):
         return [Picture(replace(setting, window=window))]
     left, right = PAGE.columns(0.8, 1, gap=8)

@@ -14,39 +14,43 @@ from perceptron_viz.draw.marks import (
     Text,
     ungrouped,
 )
-from perceptron_viz.draw.theme import Theme
+from perceptron_viz.draw.theme import THEMES
 from perceptron_viz.render.shapes import outline
 
 Plain = dict[str, Any]
 
-
-def as_plain(marks: Iterable[Mark], theme: Theme) -> list[Plain]:
-    paints = {colour: f"var(--{role})" for role, colour in theme.colours.items()}
-    return [_plain(mark, paints) for mark in ungrouped(marks)]
+THEME = THEMES["light"]  # draw for a page in this one; only its roles reach the page
+_PAINTS = {colour: f"var(--{role})" for role, colour in THEME.colours.items()}
 
 
-def _plain(mark: Mark, paints: dict[str, str]) -> Plain:
-    def paint(colour: str | None) -> str:
-        return "none" if colour is None else paints.get(colour, colour)
+def as_plain(marks: Iterable[Mark]) -> list[Plain]:
+    return [_plain(mark) for mark in ungrouped(marks)]
 
+
+def _paint(colour: str | None) -> str:
+    return "none" if colour is None else _PAINTS.get(colour, colour)
+
+
+def _plain(mark: Mark) -> Plain:
     style: dict[str, Any] = {"opacity": round(mark.opacity, 3)}
     plain: Plain = {"name": mark.name, "style": style}
     match mark:
         case Text():
             anchor = {"left": "start", "center": "middle", "right": "end"}[mark.align]
-            style |= {"fill": paint(mark.colour), "stroke": paint(mark.halo), "text-anchor": anchor}
+            style |= {"fill": _paint(mark.colour), "stroke": _paint(mark.halo)}
+            style["text-anchor"] = anchor
             style |= {"font-size": f"{mark.size}px", "font-weight": 700 if mark.bold else 400}
             at = [round(mark.x, 1), round(mark.y, 1)]
             return plain | {"text": mark.text, "points": [at], "drop": BASELINE * mark.size}
         case Line() | Arrow():
-            style |= {"fill": "none", "stroke": paint(mark.colour), "stroke-width": mark.width}
+            style |= {"fill": "none", "stroke": _paint(mark.colour), "stroke-width": mark.width}
             if isinstance(mark, Line) and mark.dashed:
                 style["stroke-dasharray"] = " ".join(str(mark.width * each) for each in DASHES)
             plain["head"] = 3 * mark.width + 4 if isinstance(mark, Arrow) else 0
         case Region():
-            style["fill"] = paint(mark.colour)
+            style["fill"] = _paint(mark.colour)
         case Dots():
-            style |= {"fill": paint(mark.colour), "stroke": paint(mark.edge)}
+            style |= {"fill": _paint(mark.colour), "stroke": _paint(mark.edge)}
             style["stroke-width"] = mark.edge_width
             plain["stamp"] = _stamp(mark)
         case _:

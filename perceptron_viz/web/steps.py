@@ -76,11 +76,9 @@ def _at_steps(found: Diagnosis, pictures: list[Picture], steps: Ints) -> dict[st
         known[made] = values[steps[made] - 1]
         return known
 
-    rows, wrong, weights = (
-        of_update(history.rows),
-        history.wrong(states),
-        history.weights_of(states),
-    )
+    rows = of_update(history.rows)
+    wrong = history.wrong(states)
+    weights = history.weights_of(states)
     arrays: dict[str, Numbers] = {
         "row": rows,
         "epoch": of_update(history.update_epochs),

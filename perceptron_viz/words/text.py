@@ -31,7 +31,9 @@ def exact(value: Fraction) -> str:
 def vector(values: Sequence[float], digits: int = 6, most: int = 6) -> str:
     shown = [number(value, digits) for value in values[:most]]
     # A thousands comma inside a comma-separated list would read as another entry.
-    shown = [text.replace(",", "") for text in shown] + ["…"] * (len(values) > most)
+    shown = [text.replace(",", "") for text in shown]
+    if len(values) > most:
+        shown.append("…")
     return f"({', '.join(shown)})"
 
 

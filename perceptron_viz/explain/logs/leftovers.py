@@ -44,10 +44,8 @@ def reached_by_the_rule(view: View, eta: float | None) -> Trail | None:
         leeway = np.minimum(attempt.leeway(target, target, 1000), 1e-3 * np.abs(target).max())
         is_there = (np.abs(scales[:, None] * states - target) <= leeway).all(axis=1) & (scales > 0)
         if is_there.any():
-            step, scale = (
-                int(ends[is_there][0]),
-                simplest(scales[is_there][0], 1e-9 * scales[is_there][0]),
-            )
+            step = int(ends[is_there][0])
+            scale = simplest(scales[is_there][0], 1e-9 * scales[is_there][0])
             path = np.vstack([scale * run.weights(np.arange(step)), target])
             visits = (run.update_epochs[:step].astype(np.int64) - 1) * len(data) + run.rows[:step]
             attempt = replace(attempt, eta=rate * scale, precision=view.precisions[0])

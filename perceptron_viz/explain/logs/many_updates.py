@@ -131,10 +131,8 @@ def _is_batch_step(attempt: Attempt, place: int, is_mean: bool, rate_error: floa
 def _totals(attempt: Attempt, state: Floats, is_mean: bool) -> list[tuple[Floats, Floats]]:
     """One for each way that a few close calls could have gone."""
     may, must = attempt.fires(state, attempt.visited)
-    (unit, spread), close = (
-        attempt.unit_changes(state, attempt.visited),
-        np.flatnonzero(may & ~must)[:4],
-    )
+    unit, spread = attempt.unit_changes(state, attempt.visited)
+    close = np.flatnonzero(may & ~must)[:4]
     totals = []
     for choices in product((True, False), repeat=len(close)):
         due = may.copy()

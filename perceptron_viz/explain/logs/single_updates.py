@@ -61,10 +61,8 @@ def _sure_visits(attempt: Attempt, place: int, count: int, visit: int) -> list[i
     Each is taken to be on the row that points most nearly along it, and that is then checked.
     """
     view, size = attempt.view, len(attempt.visited)
-    states, named = (
-        view.states[place : place + count + 1],
-        view.named[place + 1 : place + count + 1],
-    )
+    states = view.states[place : place + count + 1]
+    named = view.named[place + 1 : place + count + 1]
     before, after = states[:-1], states[1:]
     turns = view.alignments(after - before)[:, attempt.visited].argmax(axis=1)
     rows, passed = attempt.visited[turns], (np.diff(turns, prepend=visit - 1) - 1) % size
@@ -135,11 +133,9 @@ def any_order(attempt: Attempt) -> Trail | None:
 def rows_for(attempt: Attempt, positions: Ints) -> Ints:
     """A row whose update explains the change from each of those states, or -1."""
     view = attempt.view
-    before, after, named = (
-        view.states[positions],
-        view.states[positions + 1],
-        view.named[positions + 1],
-    )
+    before = view.states[positions]
+    after = view.states[positions + 1]
+    named = view.named[positions + 1]
 
     def fits(old: Floats, rows: Ints, new: Floats) -> Bools:
         return attempt.fires(old, rows)[0] & attempt.leads_to(old, rows, new)

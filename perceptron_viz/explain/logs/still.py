@@ -34,10 +34,8 @@ def standing_still(everything: Fitter, literal: Fitter, is_one_array: bool) -> E
     same = as_it_is(views, "same")
     view, count = same.trail.attempt.view, len(views[0].states) - 1 + views[0].first_entry
     entries = view.states[-count:]
-    aliased, perhaps = (
-        replace(same, outcome="faulty", cause="aliased"),
-        replace(same, cause="aliased"),
-    )
+    aliased = replace(same, outcome="faulty", cause="aliased")
+    perhaps = replace(same, cause="aliased")
     reached = next(filter(None, (reached_by_the_rule(each, literal.eta) for each in views)), None)
     reached = reached if reached and not ends_wrong(reached) else None
     if count == 1:

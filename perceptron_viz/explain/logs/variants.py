@@ -78,10 +78,8 @@ def _passes_some_rows(trail: Trail) -> bool:
 def _decays(trail: Trail) -> bool:
     attempt, before, after = trail.attempt, trail.states[:-1], trail.states[1:]
     unit = attempt.unit_changes(before, trail.rows)[0]
-    rates, errors = (
-        own_rates(unit, after - before),
-        own_rates(np.abs(unit), attempt.leeway(before, after)),
-    )
+    rates = own_rates(unit, after - before)
+    errors = own_rates(np.abs(unit), attempt.leeway(before, after))
     return len(rates) > 1 and bool((np.diff(rates) <= errors[1:] + errors[:-1]).all())
 
 
