@@ -12,6 +12,7 @@ from perceptron_viz.draw.theme import THEMES
 from perceptron_viz.picture_options import PANELS, SIZES
 from perceptron_viz.render.pixels import Painter
 from tests.helpers import run
+from tests.looking import indices, marks_of, named
 
 
 def check_film(animation, every=7, smallest=0, may_shorten=False):
@@ -101,3 +102,30 @@ def test_plots(name, size):
             assert not box.overlaps(other), (plot, text, other_text)
         for text, box in boxes:
             assert figure.bbox.count_contains(box.corners()) == 4, (plot, text)
+
+
+def test_no_note_covers_a_point_of_xors_filmstrip(xor):
+    plot, notes = pv.plot_filmstrip(xor), 0
+    for ax in plot.axes:
+        points = ax.transData.transform(xor.data.X)
+        for text in (each for each in ax.texts if each.get_gid() == "note"):
+            assert text.get_window_extent().count_contains(points) == 0
+            notes += 1
+    assert notes
+
+
+def test_no_caption_of_the_belt_ends_on_one_word(belt):
+    film = pv.animate(belt)
+    for index in range(0, len(film), 20):
+        lines = named(marks_of(film, index), "sentence", Text)
+        assert len(lines) < 2 or len(lines[-1].text.split()) > 1
+
+
+def test_the_name_of_w_is_faint_while_it_lies_across_its_arrow(xor):
+    film, crossings = pv.animate(xor), []
+    for index in indices(film, "result"):
+        marks = marks_of(film, index)
+        for name, arrow in zip(named(marks, "new w", Text), named(marks, "w"), strict=False):
+            shaft = np.linspace(*arrow.points, 200)
+            crossings += [name.opacity] if any(map(name.box.shrunk(5).holds, shaft)) else []
+    assert crossings and max(crossings) < 0.3

@@ -55,7 +55,9 @@ class Placer:
         # Nearer is better, and so is to the side rather than above or below.
         dislike = np.repeat(gaps, len(_AROUND)) / 12 + np.tile(np.abs(_AROUND[:, 1]), len(gaps)) / 2
         costs = (np.arange(len(anchors))[:, None] / 3 + dislike).ravel()
-        costs += self._costs(spots, half)
+        is_free = self._is_free(spots, half)
+        costs[is_free] += self._hiding_costs(spots[is_free], half)
+        costs[~is_free] = np.inf
         if is_unsuitable:
             costs += _UNSUITABLE * is_unsuitable(spots)
         if not len(costs) or costs.min() > most:
@@ -72,24 +74,32 @@ class Placer:
         clear_of_ticks = room.inset(56, 34, 0, 36)
         spots = np.vstack([room.corners[[1, 0, 2, 3]], clear_of_ticks.corners[[1, 0, 2, 3]]])
         spots[:, 0] = np.minimum(spots[:, 0], self._box.right - half[0] - 14)  # in a narrow picture
-        costs = self._costs(spots, half) + np.arange(len(spots)) / 10
-        x, y = spots[np.argmin(np.minimum(costs, 1e6) + np.arange(len(spots)))] - half
+        costs = self._hiding_costs(spots, half) + 1.1 * np.arange(len(spots))
+        if (is_free := self._is_free(spots, half)).any():
+            costs[~is_free] = np.inf
+        else:  # a name will give way, which a point cannot; only the outer corners surely fit
+            costs = costs[:4]
+        x, y = spots[costs.argmin()] - half
         return Box(float(x), float(y), width, height)
 
-    def _costs(self, spots: Floats, half: Floats) -> Floats:
-        """Of a box centred on each spot: infinite where it would leave the room or meet a text."""
+    def _is_free(self, spots: Floats, half: Floats) -> Bools:
+        """Whether a box centred on each spot stays in the room and meets no text."""
         box = self._box
         is_free = (np.abs(spots - box.centre) + half + 3 <= [box.width / 2, box.height / 2]).all(1)
         for other in self._taken:
             reach = half + np.array([other.width, other.height]) / 2 + NEAR
             is_free &= (np.abs(spots - other.centre) >= reach).any(axis=1)
+        return np.asarray(is_free)
+
+    def _hiding_costs(self, spots: Floats, half: Floats) -> Floats:
+        """Of the things that a box centred on each spot would cover."""
         x, y, radius, cost = self._things.T
-        costs, free = np.full(len(spots), np.inf), np.flatnonzero(is_free)
-        for some in np.array_split(free, len(free) * len(x) // _PAIRS_AT_A_TIME + 1):
-            covers = np.abs(spots[some, :1] - x) < half[0] + radius
-            covers &= np.abs(spots[some, 1:] - y) < half[1] - 4 + radius
-            costs[some] = np.einsum("ij,j->i", covers, cost)
-        return costs
+        costs = []
+        for some in np.array_split(spots, len(spots) * len(x) // _PAIRS_AT_A_TIME + 1):
+            covers = np.abs(some[:, :1] - x) < half[0] + radius
+            covers &= np.abs(some[:, 1:] - y) < half[1] - 4 + radius
+            costs.append(np.einsum("ij,j->i", covers, cost))
+        return np.concatenate(costs)
 
 
 def _offset(directions: Floats, half: Floats, gap: float) -> Floats:

@@ -14,6 +14,7 @@ from perceptron_viz.story.moments import Moment
 _SMALLEST = 12
 _LEADING = 1.28
 _COUNTER = 60
+_STUB = 0.22  # of a line
 
 
 @lru_cache(maxsize=64)
@@ -40,7 +41,7 @@ def paragraphs(
         ]
         lines, top = [], box.top
         for name, text, colour, its_size, bold in (part for part in parts if part[1]):
-            for line in (_balanced if bold else wrapped)(text, its_size, 0.975 * box.width, bold):
+            for line in _balanced(text, its_size, 0.975 * box.width, bold):
                 y = top + _LEADING * its_size / 2
                 lines.append(Text(name, line, box.left, y, colour, its_size, bold))
                 top += _LEADING * its_size
@@ -51,10 +52,14 @@ def paragraphs(
 
 
 def _balanced(text: str, size: float, room: float, bold: bool) -> tuple[str, ...]:
-    """As few lines as can be, and of like lengths."""
+    """As few lines as can be. They get like lengths in a headline, or if the last is a stub."""
     lines = wrapped(text, size, room, bold)
-    widest = max((text_width(word.rstrip(), size, bold) for word in words_in(text)), default=0)
-    for share in (0.9, 0.8, 0.7) if len(lines) > 1 else ():
+    if len(lines) < 2:
+        return lines
+    widest = max(text_width(word.rstrip(), size, bold) for word in words_in(text))
+    for share in 0.9, 0.8, 0.7:
+        if not bold and text_width(lines[-1], size) > _STUB * room:
+            break
         narrower = wrapped(text, size, share * room, bold)
         lines = narrower if len(narrower) == len(lines) and widest <= share * room else lines
     return lines
