@@ -56,7 +56,7 @@ _WRITERS: dict[str, Writer] = {
     ".apng": write_apng,
     ".mp4": write_mp4,
 }
-_EFFORT_OF_A_BLUR = 1.6  # against another frame
+_EFFORT_OF_AN_ARROW = 0.6  # a frame in which only that moves, against any other
 _PDF_POINTS = 960  # wide: a 13.33 inch slide
 
 
@@ -180,7 +180,7 @@ class Animation:
 
         frames, palette = self.storyboard.frames, self._look.style.theme.palette()
         milliseconds = [frame.milliseconds for frame in frames]
-        efforts = [_EFFORT_OF_A_BLUR if frame.phase == "fast" else 1 for frame in frames]
+        efforts = [_EFFORT_OF_AN_ARROW if frame.phase == "mistake" else 1 for frame in frames]
         return FrameStream(draw, milliseconds, self.size, self.loop, palette, efforts)
 
     def _write_frame_table(self, path: Path) -> None:

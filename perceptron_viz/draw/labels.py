@@ -1,5 +1,6 @@
 """Finding room for a name beside the thing that it names."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -109,12 +110,14 @@ def _offset(directions: Floats, half: Floats, gap: float) -> Floats:
 
 def following(label: Text, point: Floats, direction: Floats, gap: float, within: Box) -> Text:
     """A label for something that moves. Its place changes smoothly with the point's."""
-    half = np.array([label.box.width, label.box.height]) / 2
-    unit = direction / max(float(np.hypot(*direction)), 1e-9)
+    half_width, half_height = label.box.width / 2, label.box.height / 2
+    (x, y), (across, down) = point.tolist(), direction.tolist()
+    length = max(math.hypot(across, down), 1e-9)
+    across, down = across / length, down / length
     # Far enough that no corner crosses a line through the point, square to the direction.
-    spot = point + unit * (gap + float(np.abs(unit) @ half))
-    x = min(max(spot[0], within.left + half[0] + 4), within.right - half[0] - 4)
-    y = min(max(spot[1], within.top + half[1] + 4), within.bottom - half[1] - 4)
+    reach = gap + abs(across) * half_width + abs(down) * half_height
+    x = min(max(x + reach * across, within.left + half_width + 4), within.right - half_width - 4)
+    y = min(max(y + reach * down, within.top + half_height + 4), within.bottom - half_height - 4)
     return replace(label, x=float(x), y=float(y), align="center")
 
 

@@ -73,7 +73,7 @@ class _Indexer:
         self._palette, self._size = palette.T.astype(np.float32, order="C"), size
         self._lengths = (self._palette**2).sum(axis=0)
         # Each colour's index, once it appears. In a mapping, only the parts in use take memory.
-        self._known = np.frombuffer(mmap.mmap(-1, 1 << 24), dtype=np.uint8)
+        self._known = np.frombuffer(mmap.mmap(-1, 1 << 24, access=mmap.ACCESS_COPY), np.uint8)
         self._shown = in_runs(np.zeros(size[0] * size[1], dtype=np.uint8))
 
     def __call__(self, change: Change) -> tuple[int, int, NDArray[np.uint8]]:

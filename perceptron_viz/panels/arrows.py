@@ -32,11 +32,14 @@ class Arrows:
     def __init__(self, plane: Plane, window: Window, theme: Theme, eta: float) -> None:
         self._plane, self._window, self._theme, self._eta = plane, window, theme, eta
         self._origin = window.to_page(np.zeros(2))
+        box = window.box.shrunk(min(_EDGE, window.box.height / 10))
+        self._room_before = np.maximum(self._origin - box.corners[0], 10)  # left and up
+        self._room_after = np.maximum(box.corners[2] - self._origin, 10)
         self._width = 5 if window.box.height > 300 else 3.5
 
     def at(self, pose: Pose) -> Sum:
         moment, theme, origin = pose.moment, self._theme, self._origin
-        old, new, now = map(self._on_page, (pose.old, pose.new, pose.drawn))
+        old, new, now = self._on_page(np.array([pose.old, pose.new, pose.drawn]))
         size, side = self._fitting(now), 1.0
         result, name, is_named = Sum([], []), words("label.w"), 1.0
         if moment.culprit is not None and moment.grown > 0 and moment.cleared < 1:
@@ -102,9 +105,8 @@ class Arrows:
 
     def _fitting(self, vector: Floats) -> Values:
         """The part of the vector that stays in the picture."""
-        box = self._window.box.shrunk(min(_EDGE, self._window.box.height / 10))
-        room = np.where(vector > 0, box.corners[2] - self._origin, self._origin - box.corners[0])
-        return (np.maximum(room, 10) / np.maximum(np.abs(vector), 1e-9)).min(axis=-1, initial=1)
+        room = np.where(vector > 0, self._room_after, self._room_before)
+        return (room / np.maximum(np.abs(vector), 1e-9)).min(axis=-1, initial=1)
 
     def _label(self, name: str, vector: Floats, side: float, colour: str, opacity: float) -> Text:
         """Beside a long arrow's middle, or a short one's tip: on its left for a `side` of 1."""

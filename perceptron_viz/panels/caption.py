@@ -54,15 +54,17 @@ def paragraphs(
 def _balanced(text: str, size: float, room: float, bold: bool) -> tuple[str, ...]:
     """As few lines as can be. They get like lengths in a headline, or if the last is a stub."""
     lines = wrapped(text, size, room, bold)
-    if len(lines) < 2:
-        return lines
-    widest = max(text_width(word.rstrip(), size, bold) for word in words_in(text))
     for share in 0.9, 0.8, 0.7:
-        if not bold and text_width(lines[-1], size) > _STUB * room:
+        if len(lines) < 2 or (not bold and text_width(lines[-1], size) > _STUB * room):
             break
         narrower = wrapped(text, size, share * room, bold)
-        lines = narrower if len(narrower) == len(lines) and widest <= share * room else lines
+        if len(narrower) == len(lines) and _widest_word(text, size, bold) <= share * room:
+            lines = narrower
     return lines
+
+
+def _widest_word(text: str, size: float, bold: bool) -> float:
+    return max(text_width(word.rstrip(), size, bold) for word in words_in(text))
 
 
 def counter(found: Diagnosis, name: str, moment: Moment, box: Box, theme: Theme) -> list[Text]:

@@ -26,9 +26,8 @@ def sides(
         states = [(pose.old, 1 - moment.swing), (pose.new, moment.swing)]
     else:
         states = [(pose.drawn, 1.0)]
-    tints, line = state_marks(
-        [(w, share * moment.shown) for w, share in states], plane, window, theme
-    )
+    states = [(weights, share * moment.shown) for weights, share in states]
+    tints, line = state_marks(states, plane, window, theme, is_tinted=not moment.blur)
     if moment.blur and not plane.is_projection:
         weights, shares = pose.exposure
         # The bands' edges are soft, so a quarter of the pixels will do.
@@ -47,7 +46,11 @@ def _packed_bands(theme: Theme) -> Pixels:
 
 
 def state_marks(
-    states: Sequence[tuple[Floats, float]], plane: Plane, window: Window, theme: Theme
+    states: Sequence[tuple[Floats, float]],
+    plane: Plane,
+    window: Window,
+    theme: Theme,
+    is_tinted: bool = True,
 ) -> tuple[list[Mark], list[Mark]]:
     """The tints and the line of one state, or of two in a fade, each with its opacity.
 
@@ -68,7 +71,7 @@ def state_marks(
         for path in outline.paths
     ]
     # The rows of a projection do not lie in its plane, so its sides say nothing about them.
-    if plane.is_projection or not weights.any():
+    if plane.is_projection or not is_tinted or not weights.any():
         return [], drawn
 
     def side(sign: int, corners: Floats) -> Region:
