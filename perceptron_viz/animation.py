@@ -56,7 +56,7 @@ _WRITERS: dict[str, Writer] = {
     ".apng": write_apng,
     ".mp4": write_mp4,
 }
-_EFFORT_OF_AN_ARROW = 0.6  # a frame in which only that moves, against any other
+_EFFORT_OF_AN_ARROW = 0.4  # a frame in which only that moves, against any other
 _PDF_POINTS = 960  # wide: a 13.33 inch slide
 
 
