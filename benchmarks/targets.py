@@ -54,8 +54,14 @@ def _default_frames():
 
 def memory(folder, long_table):
     write_table(table := folder / "table.csv", 3_000)
-    sources = {"the belt": "--dataset belt", "a table of 3,000 rows": f"--data {table}"}
-    for (name, source), suffix in product(sources.items(), ("gif", "mp4")):
+    write_table(large := folder / "large.csv", 40_000, 20)
+    sources = {
+        "the belt": "--dataset belt",
+        "a table of 3,000 rows": f"--data {table}",
+        "the same in Chinese": f"--data {table} --lang zh",
+        "a table of 40,000 x 20": f"--data {large}",
+    }
+    for (name, source), suffix in product(sources.items(), ("gif", "mp4", "webp")):
         short, long = (
             command(f"animate {source} --frames {n} --out a.{suffix}", 1) for n in (200, 2000)
         )
