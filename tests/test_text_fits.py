@@ -114,6 +114,13 @@ def test_no_note_covers_a_point_of_xors_filmstrip(xor):
     assert notes
 
 
+def test_xor_keeps_its_names_and_ticks_beside_the_notes_of_a_race():
+    runs = [run(data, max_epochs=200) for data in (pv.datasets.belt(), pv.datasets.xor())]
+    film = pv.animate(runs)
+    shown = [m.text for m in marks_of(film, -1) if isinstance(m, Text) and m.opacity == 1]
+    assert {"rings: wrong points", "D", "x1"} <= set(shown)
+
+
 def test_no_caption_of_the_belt_ends_on_one_word(belt):
     film = pv.animate(belt)
     for index in range(0, len(film), 20):

@@ -12,6 +12,7 @@ from perceptron_viz.draw.marks import NEAR, Group, Mark, Text, faded
 
 _UNSUITABLE = 25  # nearly the cost of covering a point
 _PAIRS_AT_A_TIME = 50_000  # of a spot and a thing; all at once can take 20 MB
+_CORNERS = [1, 0, 2, 3]  # of a box, in the order that notes prefer
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _AROUND = np.column_stack([np.cos(_ANGLES), -np.sin(_ANGLES)])
 
@@ -69,18 +70,21 @@ class Placer:
         return [placed]
 
     def corner(self, width: float, height: float) -> Box:
-        """The emptiest corner for a block of this size."""
+        """The emptiest corner for a block of this size, or else the middle of the right edge."""
         half = np.array([width, height]) / 2
         room = self._box.inset(half[0] + 14, half[1] + 8, half[0] + 14, half[1] + 8)
         clear_of_ticks = room.inset(56, 34, 0, 36)
-        spots = np.vstack([room.corners[[1, 0, 2, 3]], clear_of_ticks.corners[[1, 0, 2, 3]]])
+        middle = [room.right, room.centre[1]]
+        spots = np.vstack([room.corners[_CORNERS], clear_of_ticks.corners[_CORNERS], middle])
         spots[:, 0] = np.minimum(spots[:, 0], self._box.right - half[0] - 14)  # in a narrow picture
-        costs = self._hiding_costs(spots, half) + 1.1 * np.arange(len(spots))
-        if (is_free := self._is_free(spots, half)).any():
-            costs[~is_free] = np.inf
+        hiding, is_free = self._hiding_costs(spots, half), self._is_free(spots, half)
+        if is_free[:-1].any():
+            choices = np.flatnonzero(is_free[:-1])
+        elif is_free[-1] and hiding[-1] < _UNSUITABLE:
+            choices = np.array([len(spots) - 1])
         else:  # a name will give way, which a point cannot; only the outer corners surely fit
-            costs = costs[:4]
-        x, y = spots[costs.argmin()] - half
+            choices = np.arange(len(_CORNERS))
+        x, y = spots[choices[np.argmin(hiding[choices] + 1.1 * choices)]] - half
         return Box(float(x), float(y), width, height)
 
     def _is_free(self, spots: Floats, half: Floats) -> Bools:
