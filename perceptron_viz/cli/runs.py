@@ -67,12 +67,7 @@ def histories(options: Options, data: Dataset | None = None, drawn_by: str = "")
         _tell(runs[0].data, options)
     else:
         settings, scalings = Settings(**given(options, TRAINING)), _scalings(options)
-        read = partial(_unscaled_data, options, data)
-        if drawn_by and _reads_files(options):  # the reader's libraries would keep 60 MB
-            data = apart(read, meanwhile=lambda: getattr(pv, drawn_by))
-        else:
-            data = read()
-        _tell(data, options)
+        data = _unscaled_data(options, data, drawn_by)
         data = data if options["lift"] is None else data.lifted(options["lift"])
         if options["log"] is None:
             runs = [
@@ -96,14 +91,22 @@ def data_to_edit(options: Options) -> Dataset | None:
     if len(given(options, SOURCES)) > 1:
         raise PerceptronVizError("Give either --dataset NAME or --data FILE.")
     if given(options, SOURCES):
-        data = _unscaled_data(options)
-        _tell(data, options)
-        return data
+        return _unscaled_data(options)
     _refuse(options, [*GENERATED, *CHOICE, *TABLE, "outliers"], "without --dataset or --data")
     return None
 
 
-def _unscaled_data(options: Options, data: Dataset | None = None) -> Dataset:
+def _unscaled_data(options: Options, data: Dataset | None = None, drawn_by: str = "") -> Dataset:
+    read = partial(_read_and_cleaned, options, data)
+    if drawn_by and _reads_files(options):  # the reader's libraries would keep 60 MB
+        data = apart(read, meanwhile=lambda: getattr(pv, drawn_by))
+    else:
+        data = read()
+    _tell(data, options)
+    return data
+
+
+def _read_and_cleaned(options: Options, data: Dataset | None) -> Dataset:
     data = _dataset(options) if data is None else data
     if options["point_names"] is not None:
         data = data.with_point_names(options["point_names"])

@@ -103,7 +103,7 @@ class Placer:
         for some in np.array_split(spots, len(spots) * len(x) // _PAIRS_AT_A_TIME + 1):
             covers = np.abs(some[:, :1] - x) < half[0] + radius
             covers &= np.abs(some[:, 1:] - y) < half[1] - 4 + radius
-            costs.append(np.einsum("ij,j->i", covers, cost))
+            costs.append(np.einsum("ij,j->i", covers, cost))  # BLAS would leave a core spinning
         return np.concatenate(costs)
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from textwrap import dedent
 from typing import Any
 
+from perceptron_viz.words.text import counted
+
 
 @dataclass(frozen=True)
 class Words:
@@ -31,7 +33,7 @@ class Entry:
 def outcome(found: Any) -> str:
     """How a diagnosed run ended, to follow "it"."""
     if found.verdict == "converged":
-        return f"converges after {found.updates:,} update{'' if found.updates == 1 else 's'}"
+        return f"converges after {counted(found.updates, 'update')}"
     if found.verdict == "cycles":
         return f"loops for ever with period {found.cycle_period:,}"
     return f"still has {found.errors:,} wrong after {found.updates:,} updates"

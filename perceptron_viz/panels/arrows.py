@@ -116,8 +116,8 @@ class Arrows:
         label = Text(name, name, 0, 0, colour, 26, True, halo=self._theme.paper)
         beside = self._origin + (1 - 0.45 * long) * vector
         label = following(label, beside, direction, 7, self._window.box)
-        is_clear = 1 - long * (1 - side**2)  # it fades while it changes sides, across the shaft
-        return replace(label, opacity=opacity * is_clear * min(1, length / 12))
+        opacity *= 1 - long * (1 - side**2)  # it fades while it changes sides, across the shaft
+        return replace(label, opacity=opacity * min(1, length / 12))
 
 
 def _left_of(vector: Floats) -> Floats:
