@@ -4,7 +4,7 @@ import base64
 import csv
 import html
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,9 +12,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
-from perceptron_viz.arrays import Pixels
 from perceptron_viz.decks import master_for
 from perceptron_viz.draw.style import Style
 from perceptron_viz.draw.theme import ThemeLike
@@ -56,7 +54,6 @@ _WRITERS: dict[str, Writer] = {
     ".apng": write_apng,
     ".mp4": write_mp4,
 }
-_EFFORT_OF_AN_ARROW = 0.4  # a frame in which only that moves, against any other
 _PDF_POINTS = 960  # wide: a 13.33 inch slide
 
 
@@ -169,19 +166,10 @@ class Animation:
         return Animation(self.storyboard, replace(self._look, **changes), self.title, self.loop)
 
     def _encode(self, write: Writer, path: Path, progress: bool) -> None:
-        # Between small products, BLAS's threads would spin on the cores that draw and compress.
-        with threadpool_limits(1, "blas"):
-            write(self._stream(progress), path)
-
-    def _stream(self, progress: bool) -> FrameStream:
-        def draw(part: range) -> Iterable[Pixels]:
-            """Parts that are drawn at once take about as long, so the first shows the progress."""
-            return counting(self.film.frames(part), "frame", progress and not part.start, len(part))
-
-        frames, palette = self.storyboard.frames, self._look.style.theme.palette()
-        milliseconds = [frame.milliseconds for frame in frames]
-        efforts = [_EFFORT_OF_AN_ARROW if frame.phase == "mistake" else 1 for frame in frames]
-        return FrameStream(draw, milliseconds, self.size, self.loop, palette, efforts)
+        pictures = counting(self.film.frames(range(len(self))), "frame", progress, len(self))
+        milliseconds = [frame.milliseconds for frame in self.storyboard.frames]
+        palette = self._look.style.theme.palette()
+        write(FrameStream(pictures, milliseconds, self.size, self.loop, palette), path)
 
     def _write_frame_table(self, path: Path) -> None:
         with path.open("w", newline="", encoding="utf-8") as file:
@@ -237,6 +225,7 @@ def animate(
             story=story,
             captions=captions,
             headlines=headlines,
+            is_gif=path is None or checked_suffix("film", path) in (".gif", ".pptx"),
         )
         name = title_for(histories, board.names) if title is None else printable(title)
     if board.story == "lift" and (chosen or view is not None):

@@ -25,7 +25,7 @@ def counting(
         return items
     from tqdm import tqdm
 
-    # Its monitor is a thread that never ends, which would stop films being written in parts.
+    # Its monitor is a thread that would stay in the user's process for ever.
     unmonitored = type("Bar", (tqdm,), {"monitor_interval": 0})
     bar: Iterable[Item] = unmonitored(items, total=total, unit=f" {unit}s", leave=False)
     return bar

@@ -17,7 +17,7 @@ MODULES = {
 }
 # What each part may import. docs/architecture.md draws the same picture.
 SHARED = {
-    "arrays", "errors", "files", "forks", "limits", "picture_options", "progress", "suffixes",
+    "arrays", "errors", "files", "limits", "picture_options", "progress", "suffixes",
     "words",
 }  # fmt: skip
 PICTURES = {"data", "learn", "explain", "story", "draw", "panels"}
@@ -84,3 +84,22 @@ assert not {"matplotlib", "scipy", "pandas"} & sys.modules.keys()
 
 def test_every_public_name_loads():
     assert all(getattr(pv, name) for name in dir(pv))
+
+
+def test_a_film_leaves_the_process_alone():
+    script = """
+import sys, threading, perceptron_viz as pv
+from threadpoolctl import threadpool_info
+from perceptron_viz.render.film import Film
+def blas():
+    return {each["filepath"]: each["num_threads"] for each in threadpool_info()}
+def layers(*call, usual=Film.layers):
+    assert before.items() <= blas().items()
+    return usual(*call)
+events, before, Film.layers = set(), blas(), layers
+sys.addaudithook(lambda event, _: events.add(event))
+run = pv.ObservablePerceptron().fit(pv.datasets.xor())
+pv.animate(run, "a.gif", frames=90, size=(320, 180))
+assert "os.fork" not in events and threading.active_count() == 1
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

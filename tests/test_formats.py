@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 import sys
 from pathlib import Path
@@ -14,11 +13,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from threadpoolctl import threadpool_info, threadpool_limits
 
 import perceptron_viz as pv
 from perceptron_viz.draw.colours import packed
-from perceptron_viz.formats import parts
 from perceptron_viz.formats.gif import write_gif
 from perceptron_viz.formats.stream import FrameStream
 from perceptron_viz.formats.yuv import Converter
@@ -49,7 +46,7 @@ def test_the_gif_writer_is_lossless_for_pillow_and_ffmpeg(tmp_path_factory, seed
         np.dstack([f, np.full((height, width), 255, "u1")]).view("u4")[..., 0] for f in frames
     ]
     timing = [20, 30, 40, 500, 1500]
-    write_gif(FrameStream(lambda _: opaque, timing, (width, height), True, palette, [1] * 5), path)
+    write_gif(FrameStream(opaque, timing, (width, height), True, palette), path)
     decoded, milliseconds = decode(path)
     assert np.array_equal(decoded, frames)
     assert milliseconds == [20, 30, 40, 500, 1500]
@@ -143,35 +140,6 @@ def test_frames_never_overwrite_someone_elses_file(animation):
     with pytest.raises(pv.PerceptronVizError, match=r"frames\.csv, which perceptron-viz did not"):
         animation.save(".")
     assert [path.read_text() for path in Path().iterdir()] == ["mine"]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only there is a film written in parts")
-@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
-def test_a_gif_is_the_same_in_any_number_of_parts(belt, monkeypatch):
-    animation, files, layers = pv.animate(belt, frames=130, size=SIZE), [], Film.layers
-    parent = os.getpid()
-
-    def failing_in_a_copy(film, index):
-        assert os.getpid() == parent
-        return layers(film, index)
-
-    for spare, draw in (0, layers), (2, layers), (2, failing_in_a_copy):
-        monkeypatch.setattr(parts, "spare_cores", lambda spare=spare: spare)
-        monkeypatch.setattr(Film, "layers", draw)
-        files.append(animation.save("a.gif").path.read_bytes())
-    assert files[0] == files[1] == files[2] and len(parts.parts_of([1] * 130)) == 3
-
-
-def test_a_film_is_drawn_with_one_blas_thread_and_leaves_the_users_number(xor, monkeypatch):
-    def threads():
-        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
-
-    animation, seen, layers = pv.animate(xor, frames=4, size=SIZE), set(), Film.layers
-    monkeypatch.setattr(Film, "layers", lambda *call: seen.update(threads()) or layers(*call))
-    with threadpool_limits(2, "blas"):
-        for name in "a.gif", "frames", "a.pptx":
-            animation.save(name)
-        assert seen == {1} and threads() == {2}
 
 
 def test_video_colours_are_bt709_and_follow_each_change(monkeypatch):

@@ -86,3 +86,14 @@ def test_every_key_in_the_code_is_in_the_catalogue_and_users_text_stays_text():
         "1 update",
         "1,200 updates",
     ]
+
+
+@pytest.mark.parametrize("last", [40, 498, 499, 5000])
+@pytest.mark.parametrize("options", [{}, {"speed": 0.2}, {"answer_first": True}])
+def test_a_default_gif_has_at_most_1000_frames(belt, last, options):
+    assert len(pv.animate(belt, updates=(1, last), **options)) <= 1000
+
+
+def test_other_formats_tell_every_update_of_a_long_window(belt):
+    frames = pv.animate(belt, "end.png", updates=(1, 600), size=(320, 180)).storyboard.frames
+    assert {frame.update for frame in frames if frame.phase == "result"} == set(range(1, 601))

@@ -134,7 +134,7 @@ def test_the_default_budget_ends_a_run_that_never_settles():
     assert (history.stop_reason, len(history)) == ("default_budget", 100_000)
 
 
-def test_ctrl_c_keeps_the_history_so_far(monkeypatch, belt):
+def test_ctrl_c_reaches_the_caller_and_keeps_the_history_so_far(monkeypatch, belt):
     calls, update = itertools.count(), rule.update
 
     def interrupted(w, x, y, eta):
@@ -143,9 +143,12 @@ def test_ctrl_c_keeps_the_history_so_far(monkeypatch, belt):
         update(w, x, y, eta)
 
     monkeypatch.setattr(rule, "update", interrupted)
-    history = run(BELT)
-    assert history.stop_reason == "interrupted"
-    assert np.array_equal(history["w"], belt["w"][:500])
+    model = pv.ObservablePerceptron()
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(BELT)
+    assert model.history.stop_reason == "interrupted"
+    assert np.array_equal(model.history["w"], belt["w"][:500])
+    assert set(model.predict(BELT)) <= {-1, 1}
 
 
 def test_the_pocket_keeps_the_best_state():

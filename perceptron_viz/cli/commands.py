@@ -2,7 +2,6 @@
 
 import io
 import json
-import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -115,7 +114,7 @@ _ROWS_ON_A_TERMINAL = 40
 @shared("compare", "updates", "size", "theme", "title", "view", "mathtext")
 def animate(no_captions: bool, **options: Any) -> None:
     """Animate the boundary as it learns."""
-    runs = histories(options, drawn_by="animate")
+    runs = histories(options)
     path = out_path(options, runs, "-lift.gif" if options["story"] == "lift" else ".gif")
     names = ["frames", "speed", "hold", "loop", "updates", "size", "theme", "title", "view"]
     names += ["panels", "story", "answer_first", "captions", "headlines", "mathtext"]
@@ -164,7 +163,7 @@ def plot(kind: str, **options: Any) -> None:
     function, own = PLOTS[kind]
     for name in given(options, {name for _, names in PLOTS.values() for name in names} - set(own)):
         raise PerceptronVizError(f"The {kind} plot does not take --{name}.")
-    runs = histories(options, drawn_by=function)
+    runs = histories(options)
     chosen = given(options, [*own, "size", "theme", "title", "mathtext"])
     if kind == "filmstrip" and chosen.keys() & {"updates", "at"}:
         first, last = max(runs, key=len).span(options["updates"])
@@ -258,16 +257,7 @@ def gallery(out: str, only: tuple[str, ...], deck: str | None) -> None:
     from perceptron_viz.gallery.build import build_gallery
 
     refuse_overwrites({}, given({"out": out, "deck": deck}, ["out", "deck"]))
-
-    def abort(_number: int, _frame: object) -> None:
-        raise click.Abort
-
-    # Training would keep a half-finished run on Ctrl-C, and the gallery would publish it.
-    usual = signal.signal(signal.SIGINT, abort)
-    try:
-        built = build_gallery(out, only, deck)
-    finally:
-        signal.signal(signal.SIGINT, usual)
+    built = build_gallery(out, only, deck)
     wrote(Path(out, "index.html"), f"{built} built")
     if deck:
         wrote(deck)

@@ -1,8 +1,6 @@
 """The runs that a command's options describe."""
 
-import os
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +26,6 @@ from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.data.scaling import SCALINGS
 from perceptron_viz.errors import PerceptronVizError, choice
 from perceptron_viz.files import as_path
-from perceptron_viz.forks import apart
 from perceptron_viz.learn.history import History
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.training import train
@@ -43,11 +40,8 @@ def _refuse(options: Options, names: Any, why: str) -> None:
         raise PerceptronVizError(f"{listed(unused)} cannot be used {why}.")
 
 
-def histories(options: Options, data: Dataset | None = None, drawn_by: str = "") -> list[History]:
-    """Load or train the runs that the options describe.
-
-    `data` stands in for a source. `drawn_by` is a public name to load while a table is read.
-    """
+def histories(options: Options, data: Dataset | None = None) -> list[History]:
+    """Load or train the runs that the options describe. `data` stands in for a source."""
     if data is not None:
         _refuse(options, GENERATED | CHOICE | TABLE, "without --dataset or --data")
     elif len(given(options, SOURCES)) != 1:
@@ -67,7 +61,7 @@ def histories(options: Options, data: Dataset | None = None, drawn_by: str = "")
         _tell(runs[0].data, options)
     else:
         settings, scalings = Settings(**given(options, TRAINING)), _scalings(options)
-        data = _unscaled_data(options, data, drawn_by)
+        data = _unscaled_data(options, data)
         data = data if options["lift"] is None else data.lifted(options["lift"])
         if options["log"] is None:
             runs = [
@@ -96,30 +90,15 @@ def data_to_edit(options: Options) -> Dataset | None:
     return None
 
 
-def _unscaled_data(options: Options, data: Dataset | None = None, drawn_by: str = "") -> Dataset:
-    read = partial(_read_and_cleaned, options, data)
-    if drawn_by and _reads_files(options):  # the reader's libraries would keep 60 MB
-        data = apart(read, meanwhile=lambda: getattr(pv, drawn_by))
-    else:
-        data = read()
-    _tell(data, options)
-    return data
-
-
-def _read_and_cleaned(options: Options, data: Dataset | None) -> Dataset:
+def _unscaled_data(options: Options, data: Dataset | None = None) -> Dataset:
     data = _dataset(options) if data is None else data
     if options["point_names"] is not None:
         data = data.with_point_names(options["point_names"])
     data = _with_test_rows(data, options)
     if options["outliers"] is not None:
         data = data.without_outliers(options["outliers"])
+    _tell(data, options)
     return data
-
-
-def _reads_files(options: Options) -> bool:
-    """Not a pipe, which could not be read again if the first try came to nothing."""
-    tables = [os.path.expanduser(name) for name in given(options, ["data", "test"]).values()]
-    return bool(tables) and all(name != "-" and os.path.isfile(name) for name in tables)
 
 
 def _tell(data: Dataset, options: Options) -> None:

@@ -19,7 +19,7 @@ def lecture(**options: Any) -> None:
     """Make a whole lecture as a PowerPoint deck. With no data, it is on the belt."""
     if not given(options, SOURCES):
         options["dataset"] = "belt"
-    runs = histories(options, drawn_by="lecture")
+    runs = histories(options)
     path = out_path(options, runs, "-lecture.pptx")
     chosen = given(options, ["template", "theme", "title"])
     wrote(path, counted(len(pv.lecture(runs[0], path, progress=True, **chosen)), "slide"))

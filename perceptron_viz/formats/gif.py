@@ -4,11 +4,9 @@ Pillow's animation writer holds every frame, so Pillow compresses one frame at a
 blocks are joined here.
 """
 
-import io
 import mmap
 import struct
 import tempfile
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +15,6 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from perceptron_viz.arrays import Pixels
-from perceptron_viz.formats.parts import parts_of, write_in_parts
 from perceptron_viz.formats.stream import (
     Change,
     FrameStream,
@@ -37,29 +34,21 @@ _KEEP_FRAME, _KEEP_FRAME_WITH_TRANSPARENCY = 0b100, 0b101
 def write_gif(stream: FrameStream, path: Path) -> None:
     table = np.zeros((256, 3), dtype=np.uint8)
     table[0], table[1 : len(stream.palette) + 1] = stream.palette[0], stream.palette
-    parts = parts_of(stream.efforts)
     with path.open("wb") as file:
         file.write(b"GIF89a" + struct.pack("<HHBBB", *stream.size, 0xF7, 1, 0) + table.tobytes())
         if stream.loop:
             file.write(_LOOP_FOR_EVER)
-        write_in_parts(partial(_write_part, stream, len(parts) == 1), parts, file)
+        _write_frames(stream, file)
         file.write(b";")
 
 
-def _write_part(stream: FrameStream, uses_threads: bool, part: range, file: IO[bytes]) -> None:
-    """A later part begins with the frame before it, to know what has changed."""
-    drawn = range(max(0, part.start - 1), part.stop)
-    indexer, threads = _Indexer(stream.palette, stream.size), int(uses_threads)
-    patches = in_background(indexer, changes(stream.draw(drawn)), threads)
-    blocks = in_background(
-        lambda patch: _image_block(*patch, uses_threads), patches, 2 * threads, 12
-    )
-    nothing = _image_block(0, 0, np.zeros((1, 1), dtype=np.uint8), False)
-    for index, block in zip(drawn, blocks, strict=True):
-        # An opaque first frame lets decoders treat the whole animation as opaque.
-        flags = _KEEP_FRAME if index == 0 else _KEEP_FRAME_WITH_TRANSPARENCY
-        milliseconds = stream.milliseconds[index]
-        waits = -(-milliseconds // (10 * _LONGEST_DELAY)) if index in part else 0
+def _write_frames(stream: FrameStream, file: IO[bytes]) -> None:
+    patches = in_background(_Indexer(stream.palette, stream.size), changes(stream.frames), 1)
+    blocks = in_background(lambda patch: _image_block(*patch), patches, 2, 12)
+    nothing = _image_block(0, 0, np.zeros((1, 1), dtype=np.uint8))
+    flags = _KEEP_FRAME  # an opaque first frame lets decoders treat the whole film as opaque
+    for block, milliseconds in zip(blocks, stream.milliseconds, strict=True):
+        waits = -(-milliseconds // (10 * _LONGEST_DELAY))
         for wait in range(waits):
             delay = (milliseconds // 10 + wait) // waits
             file.write(b"!\xf9\x04" + struct.pack("<BHBB", flags, delay, 0, 0) + block)
@@ -99,10 +88,10 @@ class _Indexer:
         return indices
 
 
-def _image_block(left: int, top: int, indices: NDArray[np.uint8], in_a_thread: bool) -> bytes:
+def _image_block(left: int, top: int, indices: NDArray[np.uint8]) -> bytes:
     """An image descriptor and its LZW data, cut out of a one-frame GIF."""
     # Pillow lets other threads run only while it compresses into a real file.
-    with tempfile.TemporaryFile() if in_a_thread else io.BytesIO() as file:
+    with tempfile.TemporaryFile() as file:
         Image.fromarray(indices).save(file, "GIF", optimize=False, interlace=False)
         file.seek(0)
         gif = file.read()

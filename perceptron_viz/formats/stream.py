@@ -18,16 +18,11 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class FrameStream:
-    draw: Callable[[range], Iterable[Pixels]]  # each frame is valid only until the next is taken
+    frames: Iterable[Pixels]  # each is valid only until the next is taken
     milliseconds: Sequence[int]  # multiples of 10, and at least 20
     size: tuple[int, int]
     loop: bool
     palette: NDArray[np.uint8]  # at most 255 RGB colours that suit the frames
-    efforts: Sequence[float]  # about how long each frame takes to draw
-
-    @property
-    def frames(self) -> Iterable[Pixels]:
-        return self.draw(range(len(self.milliseconds)))
 
 
 @dataclass(frozen=True)
@@ -90,9 +85,6 @@ def in_background(
     work: Callable[[Job], Result], jobs: Iterable[Job], threads: int = 2, ahead: int = 4
 ) -> Iterator[Result]:
     """Like `map`, but on other threads and a few jobs ahead, so drawing and encoding overlap."""
-    if not threads:
-        yield from map(work, jobs)
-        return
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()
         for job in jobs:

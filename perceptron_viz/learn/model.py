@@ -54,7 +54,10 @@ class ObservablePerceptron(Estimator):
         self.pocket, self.averaged = pocket, averaged
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Train on a Dataset, or on rows and any two labels. Ctrl-C keeps the history so far."""
+        """Train on a Dataset, or on rows and any two labels.
+
+        Ctrl-C raises KeyboardInterrupt as usual, and leaves the history so far on the model.
+        """
         settings, data = Settings(**self.get_params()), as_dataset(X, y)
         self._history = train(data, settings, keep_if_interrupted=True)
         self._knows_units = y is None  # only a Dataset says how its rows were scaled
@@ -63,6 +66,8 @@ class ObservablePerceptron(Estimator):
             self.classes_: Numbers = np.array([-1, 1])
         else:
             self.classes_, _ = two_classes(np.asarray(y)[[data.y.argmin(), data.y.argmax()]])
+        if self._history.stop_reason == "interrupted":
+            raise KeyboardInterrupt
         return self
 
     @property

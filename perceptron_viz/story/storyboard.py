@@ -14,7 +14,7 @@ from perceptron_viz.story.moves import Frame, Move, film, frames_wanted
 from perceptron_viz.story.names import run_names
 from perceptron_viz.story.rewording import Rewording, Texts
 
-DEFAULT_FRAMES = 1200
+DEFAULT_FRAMES = 1000  # Google Slides is reported to refuse a GIF with more
 _MOST_TOLD = 20  # a run of up to this many updates is told one by one
 _FIRST_TOLD = 3
 _LEAST_SMOOTHNESS = 0.3  # the part of their frames below which moves no longer read as motion
@@ -55,6 +55,7 @@ def storyboard(
     story: str = "run",
     captions: Texts | bool = True,
     headlines: Texts | None = None,
+    is_gif: bool = True,
 ) -> Storyboard:
     story = story_name(story)
     if story == "lift" and (len(runs) > 1 or updates is not None):
@@ -69,7 +70,7 @@ def storyboard(
     if frames is not None:
         most = frame_count(frames)
     else:
-        most = _frames_for_each(count) if window else DEFAULT_FRAMES
+        most = _frames_for_each(count) if window and not is_gif else DEFAULT_FRAMES
     answer_first = bool(answer_first) and most > 2
     most -= answer_first
 
