@@ -140,7 +140,7 @@ def test_bad_arguments_give_one_line_and_lose_nothing(cli, line, words):
         ("--dataset xor --max-updates 1000000000000", "100,000,000"),
         ("--dataset margin --samples 1500000 --exact", "2,000,000 cells"),
         ("--dataset xor --frames 10000000", "20,000"),
-        ("--dataset belt --updates 1:29870", "20,000 frames"),
+        ("--dataset belt --updates 1:29870 --out belt.mp4", "20,000 frames"),
         ("--dataset xor --size 100000x100000", "4,096"),
         ("--data huge.csv", "1,000,000,000 bytes"),
         ("--data long.csv", "5,000,000"),

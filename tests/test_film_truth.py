@@ -66,7 +66,7 @@ def test_the_first_frame_is_bare_and_the_last_is_the_answer(belt_film):
     assert not {"boundary", "wrong", "w", "positive side"} & {mark.name for mark in first}
     assert " ".join(mark.text for mark in named(first, "headline", Text)).endswith("?")
     said = " ".join(mark.text for mark in last if isinstance(mark, Text)).replace("\u00a0", " ")
-    for words in "29,870 updates", "b had to reach 3,772", "Centred, the data takes 1 update":
+    for words in "29,870 updates", "b crept to 3,772", "Centred, the data takes 1 update":
         assert words in said
 
 
@@ -303,9 +303,9 @@ def test_a_projection_is_not_tinted_and_its_rings_are_true():
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (BELT, "b had to reach 3,772"),
-        (pv.datasets.iris(), "overshoots less"),
-        (pv.datasets.margin(), "luck of one order"),
+        (BELT, "b went to 3,772"),
+        (pv.datasets.iris(), "7 long in the raw run, but only 1.7"),
+        (pv.datasets.margin(), "may not hold for another order"),
         (pv.datasets.xor(), "cannot change that"),
     ],
 )
@@ -317,7 +317,7 @@ def test_a_race_gives_the_reason_that_its_evidence_supports(data, words):
 def test_b_is_not_blamed_when_a_line_through_the_origin_would_do():
     data = pv.make_dataset(BELT.X @ [[1, 0], [0, 100]], np.sign(BELT.X @ [2.6, -1]))
     said = " ".join(frame.caption.text for frame in pv.animate(run(data)).storyboard.frames)
-    assert "different scales" in said
+    assert "the largest part of most updates" in said
     assert "Only b" not in said
 
 

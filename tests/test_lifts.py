@@ -64,7 +64,7 @@ def test_the_advice_reports_what_the_lifts_measured():
     assert "quadratic lift (x1^2)" in advice(pv.make_dataset([1, 2, 3], [0, 1, 0]))
     random = np.random.default_rng(0)
     noise = pv.make_dataset(random.normal(size=(30, 6)), random.random(30) > 0.5)
-    assert "can separate most labellings of 30 rows" in advice(noise)
+    assert "21 features may just memorise 30 rows" in advice(noise)
 
 
 def test_circles_keep_their_gap():

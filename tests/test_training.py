@@ -169,7 +169,7 @@ def test_the_pocket_keeps_the_best_state():
         ([[1, "x"], [3, 4]], [0, 1], {}, "Row 0, column 1 is x"),
         ([[1, 2], [3]], [0, 1], {}, "same length"),
         ([], [], {}, "non-empty"),
-        ([[1], [2]], [1, 1], {}, "only one class: 1.*--classes"),
+        ([[1], [2]], [0, 0], {}, "only one class: 0.*--classes"),
         ([[1], [2], [3]], list("abc"), {}, "3 classes: a, b and c.*--classes"),
         ([[1], [2], [3]], [0, 1], {}, "3 rows but y has 2"),
         ([[1], [2], [3]], [0, 1, None], {}, "row 2 is missing"),

@@ -63,6 +63,12 @@ class Dataset:
     def X(self) -> Floats:
         return frozen(self.transform(self.raw))
 
+    @cached_property
+    def lengths(self) -> Floats:
+        """Each row's distance from the origin."""
+        squares: Floats = np.einsum("ij,ij->i", self.X, self.X)
+        return frozen(np.sqrt(squares))
+
     @property
     def features(self) -> int:
         return len(self.feature_names)

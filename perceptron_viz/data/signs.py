@@ -34,6 +34,8 @@ def two_classes(y: Any) -> tuple[Numbers, Ints]:
         low, high = given.min(), given.max()
         if low < high and ((given == low) | (given == high)).all():
             return np.array([low, high]), 2 * (given == high) - 1
+        if low == high and abs(low) == 1 and given.dtype.kind in "if":  # these need no partner
+            return np.array([-1, 1], dtype=given.dtype), given.astype(np.int64)
     try:
         labels = np.unique(given)
     except TypeError:

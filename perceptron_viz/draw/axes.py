@@ -91,16 +91,19 @@ class Axes:
             Text(AXIS, up, box.left + 12, box.top + 22, grey, halo=halo),
         ]
         texts, lines = [name for name in names if name.text], []
+        # Numbers up the side end in one column. A tick before a number would read as a minus sign.
+        widest = max((text_width(text, SMALL) for text in self.ticks(1).values()), default=0)
+        column = box.left + 10 + widest
         for axis in 0, 1:
             for at, text in self._placed(axis):
                 if axis == 0:
                     label = Text(AXIS, text, at, box.bottom - 22, grey, align="center", halo=halo)
-                    tick = [[at, box.bottom - 7], [at, box.bottom]]
+                    tick, room = [[at, box.bottom - 7], [at, box.bottom]], 12
                 else:
-                    label = Text(AXIS, text, box.left + 12, at, grey, halo=halo)
-                    tick = [[box.left, at], [box.left + 7, at]]
+                    label = Text(AXIS, text, column, at, grey, align="right", halo=halo)
+                    tick, room = [[column + 5, at], [column + 12, at]], 26
                 is_inside = all(map(box.holds, label.box.corners))
-                if is_inside and all(label.box.gap_to(other.box) > 12 for other in texts):
+                if is_inside and all(label.box.gap_to(other.box) > room for other in texts):
                     texts.append(label)
                     lines.append(Line(AXIS, np.array(tick), grey, 1.5))
         return [*lines, *texts]

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_viz import limits
-from perceptron_viz.arrays import spread_sample
 from perceptron_viz.data.dataset import Dataset
-from perceptron_viz.data.shown import feature_labels, scaling_label, unused_labels
+from perceptron_viz.data.shown import feature_labels, unused_labels
 from perceptron_viz.explain import remedies
 from perceptron_viz.explain.findings import Findings
 from perceptron_viz.explain.separability import decide
 from perceptron_viz.explain.suspects import suspect_rows
-from perceptron_viz.explain.trials import TRIAL_CELLS, trial_of
+from perceptron_viz.explain.trials import TRIAL_CELLS, more_budget, trial_of
 from perceptron_viz.learn.history import History
 from perceptron_viz.learn.training import train
-from perceptron_viz.words.messages import Message, joined, message
+from perceptron_viz.words.messages import Message, Phrase, claim, joined, message
 
+LONG_ROW = 3  # times the input of b, which is 1
+_NEARLY_PARALLEL = 0.95  # a cosine: within 18 degrees
 _SLOW_UPDATES = 30
 _SMALL_DATA_CELLS = 50_000
 
@@ -40,12 +41,14 @@ class Advice:
 class Rescaling(Advice):
     scaling: str
     updates: int  # that a trial took with it
+    why: Message  # what it cures
+    in_place: Message | None  # of the run's own scaling
 
 
 def advise(found: Findings, scalings: Sequence[Rescaling]) -> Iterator[Advice]:
     history = found.history
-    if found.separable is False:
-        yield from _when_no_line_exists(history)
+    if found.separable is False and not found.is_finished:
+        yield from _when_no_line_exists(found)
     elif _is_slow(found) and found.separable:
         yield from scalings or _narrow_margin(found)
         if found.verdict == "unfinished" and not history.is_imported:
@@ -54,19 +57,22 @@ def advise(found: Findings, scalings: Sequence[Rescaling]) -> Iterator[Advice]:
     yield from _rounding(history)
 
 
-def _when_no_line_exists(history: History) -> Iterator[Advice]:
-    with_bias = None if history.settings.bias else decide(history.data).separable
+def _when_no_line_exists(found: Findings) -> Iterator[Advice]:
+    history = found.history
+    with_bias = False if history.settings.bias else decide(history.data).separable
     if with_bias:
         yield Advice("needs_bias", remedies.with_a_bias(history))
+    if with_bias or not found.is_hopeless:
         return
     contradictions = list(_contradictions(history.data))
     yield from contradictions
     yield from _heavy_rows(history)
-    if history.settings.bias:
-        hopeless = message("advice.no_line")
-    else:
-        hopeless = message("advice.no_rate" if with_bias is None else "advice.not_even_with_bias")
-    yield Advice("no_line", joined(hopeless, _pocket_gain(history)))
+    no_cure = (
+        claim(history.settings.bias, "advice.no_line")
+        or claim(with_bias is False, "advice.not_even_with_bias")
+        or message("advice.no_rate")
+    )
+    yield Advice("no_line", joined(no_cure, _pocket_gain(history)))
     if not contradictions and (lifts := remedies.with_lifts(history)):
         yield Advice("lift", lifts)
 
@@ -80,57 +86,78 @@ def rescalings(found: Findings) -> Iterator[Rescaling]:
     if found.verdict not in ("converged", "unfinished") or not _is_slow(found):
         return
     history, data, finished = found.history, found.history.data, found.verdict == "converged"
-    sample = data.X[spread_sample(len(data), 5_000)]
-    distance, spreads = np.linalg.norm(sample.mean(axis=0)), sample.std(axis=0)
-    if not spreads.any():
+    if history.reading and history.reading["order"] == "any":  # no trial can follow that order
         return
-    wide, narrow = spreads.argmax(), np.where(spreads > 0, spreads, np.inf).argmin()
-    spread = np.linalg.norm(spreads)
-    suspects = []
-    if distance > spread:
-        key = "advice.far" if history.settings.bias else "advice.far_with_no_bias"
-        cause = message(key, distance=distance, spread=spread)
-        suspects.append(("far_from_origin", "centred", cause))
-    if spreads[wide] > 5 * spreads[narrow]:
-        names, ratio = feature_labels(data), spreads[wide] / spreads[narrow]
-        cause = message("advice.uneven", wide=names[wide], narrow=names[narrow], ratio=ratio)
-        suspects.append(("uneven_scales", "standardised", cause))
-    elif history.settings.bias and not 0.1 < spread < 100:
-        cause = message("advice.unlike_b", spread=spread)
-        suspects.append(("uneven_scales", "standardised", cause))
-
     to_beat = len(history) if finished else np.inf
-    for kind, scaling, cause in suspects:
-        if to_beat < _SLOW_UPDATES:
-            return
+    for kind, scaling, why in (
+        ("far_from_origin", "centred", _off_centre(history)),
+        ("uneven_scales", "standardised", _uneven(history)),
+    ):
+        if not why or to_beat < _SLOW_UPDATES:
+            continue
         trial = trial_of(history, data.rescaled(scaling))
         if trial.converged and 2 * len(trial) <= to_beat:
             to_beat = len(trial)
-            key = "advice.scaled_instead" if finished else "advice.scaled_unfinished"
-            result = message(
-                key if len(trial) <= len(history) else "advice.scaled",
-                scaling=message(f"name.{scaling}"),
-                updates=len(trial),
-                now=len(history),
+            figures = {
+                "scaling": message(f"name.{scaling}"),
+                "updates": to_beat,
+                "now": len(history),
+            }
+            result = (
+                claim(finished, "advice.scaled_instead", **figures)
+                or claim(to_beat <= len(history), "advice.scaled_unfinished", **figures)
+                or message("advice.scaled", **figures)
             )
-            finding = joined(result, cause, *_conditions(history, trial))
-            yield Rescaling(kind, finding, scaling=scaling, updates=len(trial))
+            in_place = claim(data.is_scaled, "advice.in_place", scaling=_own_scalings(data))
+            finding = joined(result, why, in_place, more_budget(history, trial))
+            yield Rescaling(
+                kind, finding, scaling=scaling, updates=to_beat, why=why, in_place=in_place
+            )
 
 
-def _conditions(history: History, trial: History) -> Iterator[Message]:
-    """What else must change for a run to go as the trial did."""
-    settings = history.settings
-    if history.data.is_scaled:
-        yield message("advice.in_place", scaling=scaling_label(history.data))
-    too_many_epochs = trial.epochs > (settings.max_epochs or trial.epochs)
-    too_many_updates = len(trial) > (settings.max_updates or len(trial))
-    if too_many_epochs or too_many_updates or trial.epochs > (settings.patience or trial.epochs):
-        yield message("advice.lift_budget", epochs=trial.epochs)
+def _own_scalings(data: Dataset) -> tuple[Phrase, ...]:
+    names = (*data.lift.scalings, *data.scalings) if data.lift else data.scalings
+    return tuple(message(f"name.{name}") for name in names)
+
+
+def _off_centre(history: History) -> Message | None:
+    """What centring could cure, if anything."""
+    X = history.data.X
+    mean, lengths = X.mean(axis=0), history.data.lengths
+    distance, spread = float(np.linalg.norm(mean)), float(np.linalg.norm(X.std(axis=0)))
+    if not distance > spread > 0:
+        return None
+    figures = {"distance": distance, "spread": spread}
+    point_one_way = (X @ mean > _NEARLY_PARALLEL * lengths * distance).all()
+    return (
+        claim(history.settings.bias and lengths.min() > LONG_ROW, "advice.far", **figures)
+        or claim(point_one_way, "advice.one_way", **figures)
+        or message("advice.off_centre", **figures)
+    )
+
+
+def _uneven(history: History) -> Message | None:
+    """What standardising could cure, if anything."""
+    data = history.data
+    spreads = data.X.std(axis=0) * (np.ptp(data.X, axis=0) > 0)  # a constant's is only rounding
+    if not spreads.any():
+        return None
+    wide, narrow = spreads.argmax(), np.where(spreads > 0, spreads, np.inf).argmin()
+    ratio, spread = spreads[wide] / spreads[narrow], np.linalg.norm(spreads)
+    if ratio <= 5:
+        is_unlike_b = history.settings.bias and not 0.1 < spread < 100
+        return claim(is_unlike_b, "advice.unlike_b", spread=spread)
+    names = feature_labels(data)
+    is_largest = np.abs(history.signed_rows).argmax(axis=1) == wide
+    return joined(
+        message("advice.uneven", wide=names[wide], narrow=names[narrow], ratio=ratio),
+        claim(2 * history.alpha()[is_largest].sum() > len(history), "advice.dominates"),
+    )
 
 
 def _narrow_margin(found: Findings) -> Iterator[Advice]:
     widest = found.widest
-    if widest and widest.gamma < 0.01 * found.radius:
+    if widest and widest.is_widest and widest.gamma < 0.01 * found.radius:
         rows = found.history.data.name_rows(widest.closest_rows)
         finding = message(
             "advice.narrow_margin", margin=widest.gamma, radius=found.radius, rows=rows
@@ -184,7 +211,7 @@ def _pocket_gain(history: History) -> Message | None:
         return None
     step = history.best_step()
     best, last = history.errors_at([step, len(history)])
-    return message("advice.pocket", step=step, best=best, last=last) if best < last else None
+    return claim(best < last, "advice.pocket", step=step, best=best, last=last)
 
 
 def _rounding(history: History) -> Iterator[Advice]:

@@ -34,6 +34,7 @@ class Audit:
     faulty_steps: tuple[int, ...] = ()
     missed: tuple[int, int] | None = None  # a wrong row that was passed over: the step, the row
     is_the_rule: bool = True  # or a variant that the history's settings describe
+    suspect: Message | None = None  # the bug of a faulty log, as surely as it can be named
 
     @property
     def ok(self) -> bool | None:
@@ -89,6 +90,7 @@ def _audit(history: History) -> Audit:
         faulty_steps=tuple(read.faulty_steps),
         missed=(read.missed[0], read.missed[1]) if read.missed else None,
         is_the_rule=read.is_the_rule,
+        suspect=_suspect(read) if read.outcome == "faulty" else None,
     )
     if found.missed:
         return replace(found, evidence=_missed_row(history, *found.missed))
@@ -124,12 +126,18 @@ def _explanation(read: Reading) -> Message | None:
         return None
     if read.outcome == "variant":
         return message(f"audit.variants.{read.cause}", margin=read.margin)
-    cause = message(f"audit.cause.{read.cause or 'unknown'}", eta=read.given_eta or 0)
     if read.outcome == "unclear":
-        return joined(message(f"audit.doubt.{read.doubt}", cause=cause), *_rivals(read))
+        return joined(message(f"audit.doubt.{read.doubt}", cause=_cause(read)), *_rivals(read))
     count = message("audit.count", count=len(read.faulty_steps)) if read.faulty_steps[1:] else None
-    key = "audit.possible" if len(read.rivals) > 2 else "audit.likely"
-    return joined(count, message(key, cause=cause), *_rivals(read))
+    return joined(count, _suspect(read), *_rivals(read))
+
+
+def _cause(read: Reading) -> Message:
+    return message(f"audit.cause.{read.cause or 'unknown'}", eta=read.given_eta or 0)
+
+
+def _suspect(read: Reading) -> Message:
+    return message("audit.possible" if len(read.rivals) > 2 else "audit.likely", cause=_cause(read))
 
 
 def _rivals(read: Reading) -> list[Message]:

@@ -70,6 +70,40 @@ class Findings:
         return self._separability.witness
 
     @cached_property
+    def is_hopeless(self) -> bool:
+        """Whether it is proven that all weights get some row wrong, under this run's tie rule.
+
+        That is more than having no separator. With no bias, rows of the class that a score of 0
+        stands for can lie on the line, and the run can end with no errors.
+        """
+        data, settings = self.history.data, self.history.settings
+        if not self.witness or not self.errors or self.is_finished:
+            return False
+        if settings.bias or (data.y[self.witness.rows] != settings.tie).any():
+            return True
+        return decide(data).separable is False
+
+    @property
+    def ending(self) -> str:
+        """The verdict, but "not_separable" only for a run that can never finish."""
+        may_finish = self.verdict == "not_separable" and not self.is_hopeless
+        return "unfinished" if may_finish else self.verdict
+
+    @cached_property
+    def leans_on_a_tie(self) -> bool:
+        """Whether the answer has a row that scores 0, and is right only by the tie rule."""
+        history = self.history
+        forgiven = np.flatnonzero(history.data.y == history.settings.tie)
+        return bool((history.scores(history.answer.state[None], forgiven) == 0).any())
+
+    @cached_property
+    def clears_the_margin(self) -> bool:
+        """Whether there is an update margin, and the answer puts every row beyond it."""
+        history = self.history
+        has_margin = bool(history.settings.update_margin)
+        return has_margin and not history.due(history.answer.state[None]).any()
+
+    @cached_property
     def widest(self) -> Margin | None:
         separator = self._separability.separator
         return None if separator is None else widest_margin(self.history, separator)
@@ -101,6 +135,12 @@ class Findings:
     @cached_property
     def cycle(self) -> Cycle | None:
         return find_cycle(self.history) if self.is_the_rule else None
+
+    @property
+    def lap_cancels(self) -> bool:
+        """Whether the corrections of one lap add up to zero. If not, rounding made the cycle."""
+        steps = self.history.corrections(np.array(self.cycle_rows))
+        return bool((np.abs(steps.sum(axis=0)) <= 1e-12 * np.abs(steps).sum(axis=0)).all())
 
     @property
     def cycle_period(self) -> int | None:

@@ -12,7 +12,7 @@ from perceptron_viz.explain.advice import Advice
 from perceptron_viz.explain.findings import Findings
 from perceptron_viz.explain.printing import faithful_texts, texts_with_errors
 from perceptron_viz.learn.history import History
-from perceptron_viz.words.messages import Message, message
+from perceptron_viz.words.messages import Message, claim, message
 from perceptron_viz.words.text import number, vector
 
 _MOST_PRINTED_WEIGHTS = 100
@@ -45,35 +45,46 @@ def allowed_word(history: History) -> Message:
     word = boundary_word(history)
     if history.data.lift:
         word = message("name.of_this_lift", line=word)
+    elif history.data.features > 2:
+        word = message("name.plane")
     return word if history.settings.bias else message("name.through_origin", line=word)
 
 
 def reason(found: Findings) -> Message:
     """One sentence on why the verdict holds."""
-    settings = found.history.settings
     if found.verdict == "converged":
-        key = "cleared" if settings.update_margin else "converged"
-        key = "only_the_last" if found.errors else key
-        terms = {
-            "rows": found.samples,
-            "count": found.samples,
-            "margin": settings.update_margin,
-            "errors": found.errors,
-        }
-        return message(f"reason.{key}", **terms)
+        return _why_it_ended(found)
+    settings, line = found.history.settings, allowed_word(found.history)
     if found.witness:
-        key = "overlap" if settings.bias else "cancel"
-    elif not found.separable:
-        key = "too_close"
-    elif found.cycle:
-        key = "swallowed"
-    elif found.breaks_rule:
-        key = "faulty"
-    elif not found.is_the_rule:
-        key = "not_found"
-    else:
-        key = "too_slow" if found.updates_needed is None else "runs_on"
-    return message(f"reason.{key}", line=allowed_word(found.history), limit=limits.UPDATES)
+        return (
+            claim(settings.bias, "reason.overlap", line=line)
+            or claim(found.is_hopeless or not settings.tie, "reason.cancel", line=line)
+            or message("reason.not_strictly", line=line)
+        )
+    return (
+        claim(not found.separable, "reason.too_close", line=line)
+        or claim(found.cycle, "reason.swallowed", line=line)
+        or claim(found.breaks_rule, "reason.faulty", line=line)
+        or claim(not found.is_the_rule, "reason.not_found", line=line)
+        or claim(found.updates_needed is not None, "reason.runs_on", line=line)
+        or message("reason.too_slow", line=line, limit=limits.UPDATES)
+    )
+
+
+def _why_it_ended(found: Findings) -> Message:
+    """It speaks of the answer, which is printed beside it and need not be the last state."""
+    rows, margin = found.samples, found.history.settings.update_margin
+    return (
+        claim(found.errors, "reason.only_the_last", rows=rows, errors=found.errors)
+        or claim(found.clears_the_margin, "reason.cleared", rows=rows, margin=margin)
+        or by_the_tie(found)
+        or message("reason.converged", rows=rows, count=rows)
+    )
+
+
+def by_the_tie(found: Findings) -> Message | None:
+    tie = class_label(found.history.data, found.history.settings.tie)
+    return claim(found.leans_on_a_tie and not found.errors, "reason.by_the_tie", tie=tie)
 
 
 def outcome(found: Findings) -> list[Message]:
@@ -136,15 +147,7 @@ def full(found: Findings, advice: Sequence[Advice]) -> str:
 
 def evidence(found: Findings) -> list[Message]:
     data = found.history.data
-    figures = {"radius": found.radius, "updates": found.updates}
-    if found.margin is None or found.bound is None:
-        lines = [message("report.no_margin" if found.is_the_rule else "report.radius", **figures)]
-    else:
-        key = "report.margin" if found.is_the_rule else "report.margin_alone"
-        sign = "=" if found.margin_is_widest else "≥"
-        lines = [message(key, sign=sign, margin=found.margin, bound=found.bound, **figures)]
-    if margin := found.history.settings.update_margin:
-        lines.append(message("report.update_margin", margin=margin))
+    lines = _radius_and_margin(found)
     if found.given_margin and found.given_bound:
         lines.append(message("report.given", margin=found.given_margin, bound=found.given_bound))
     if data.is_scaled:
@@ -176,6 +179,21 @@ def evidence(found: Findings) -> list[Message]:
     return lines
 
 
+def _radius_and_margin(found: Findings) -> list[Message]:
+    figures = {"radius": found.radius, "updates": found.updates}
+    if found.separable is False:
+        return [message("report.no_margin" if found.is_the_rule else "report.radius", **figures)]
+    if found.margin is None:
+        return [message("report.unknown_margin", **figures)]
+    margin = {"margin": found.margin, "sign": "=" if found.margin_is_widest else "≥"}
+    if found.bound is None or not found.is_the_rule:
+        return [message("report.margin_alone", **margin, **figures)]
+    lines = [message("report.margin", bound=found.bound, **margin, **figures)]
+    if update_margin := found.history.settings.update_margin:
+        lines.append(message("report.update_margin", margin=update_margin))
+    return lines
+
+
 def _weights(texts: list[str]) -> Message:
     *w, b = texts
     if len(w) > _MOST_PRINTED_WEIGHTS:
@@ -185,7 +203,7 @@ def _weights(texts: list[str]) -> Message:
 
 def _answer(found: Findings, X: Floats, weights: Floats) -> Message:
     """The run's boundary, in enough digits to make the same errors on the rows `X`."""
-    if texts := texts_with_errors(found.history, found.history.answer.wrong, X, weights):
+    if texts := texts_with_errors(found.history, found.history.answer.state, X, weights):
         return _weights(texts)
     rounded = [number(value).replace(",", "") for value in weights]
     return message("report.rounded", weights=_weights(rounded))
@@ -197,6 +215,6 @@ def _separator(data: Dataset, separator: Floats) -> Message:
         (data.X, separator, "separator"),
         (data.raw, unscaled, "unscaled_separator"),
     ):
-        if texts := faithful_texts(X, weights, lambda signs: np.array_equal(signs, data.y)):
+        if texts := faithful_texts(X, weights, lambda signs, _: np.array_equal(signs, data.y)):
             return message(f"report.{key}", weights=_weights(texts))
     return message("report.unprintable")

@@ -70,7 +70,7 @@ class Arithmetic:
     @cached_property
     def has_usual_step(self) -> bool:
         """The shortcuts assume that an update adds eta*y*x. They step aside if it is changed."""
-        for row in 0, self.y.argmin(), self.y.argmax(), -1:
+        for row in 0, self.y.argmin(), self.y.argmax(), len(self.y) - 1:
             x, y = self.X[row], self.y[row]
             w = self.X[row - 1] + 1
             expected = w + self.eta * y * x

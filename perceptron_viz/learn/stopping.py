@@ -21,6 +21,12 @@ STOP_REASONS = (
 _CELLS_BETWEEN_CHECKS = 30_000_000
 
 
+def default_budget(settings: Settings, rows: int, weights: int) -> tuple[int, int]:
+    """The most updates and epochs. The pocket looks at every row for each update."""
+    passes = max(10, limits.DEFAULT_CELLS_VISITED // (rows * max(16, weights)))
+    return min(limits.DEFAULT_UPDATES, passes if settings.pocket else limits.UPDATES), passes
+
+
 class Watch:
     def __init__(self, arithmetic: Arithmetic, settings: Settings, seconds: float | None) -> None:
         self._arithmetic, self._patience = arithmetic, settings.patience
@@ -30,10 +36,7 @@ class Watch:
         self._updates = (settings.max_updates or limits.UPDATES, "max_updates")
         self._epochs = (settings.max_epochs or math.inf, "max_epochs")
         if not settings.has_budget:
-            # The pocket and the restarting orders look at every row for each update.
-            cells = len(arithmetic.X) * max(16, len(arithmetic.start))
-            passes = max(10, limits.DEFAULT_CELLS_VISITED // cells)
-            updates = min(limits.DEFAULT_UPDATES, passes if settings.pocket else limits.UPDATES)
+            updates, passes = default_budget(settings, len(arithmetic.X), len(arithmetic.start))
             self._updates, self._epochs = (updates, "default_budget"), (passes, "default_budget")
         elif settings.max_updates is None:
             self._updates = (limits.UPDATES, "update_limit")

@@ -75,9 +75,9 @@ def counter(found: Diagnosis, name: str, moment: Moment, box: Box, theme: Theme)
     size *= min(1, 0.42 * box.width / room)
     room = min(room, 0.42 * box.width)
     is_done = step >= found.updates
-    key = found.verdict if is_done else "running"
+    key = found.ending if is_done else "running"
     state = words(f"counter.{key}", count=step)
-    if text_width(state, SMALL) > box.width - room - 14:
+    if text_width(state, SMALL) > box.width - room - 14 or not found.history.counts_updates:
         state = words(f"counter.short.{key}")
     with_b = words("counter.with_b", state=state, b=found.history.state(step)[1])
     longest = words("counter.with_b", state=words("counter.running", count=2), b=-88888.0)

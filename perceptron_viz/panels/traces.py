@@ -163,7 +163,7 @@ class EnvelopePanel(ChartPanel):
             Curve("upper", Trace(steps, upper), theme.negative, words("plot.upper"), dashed=True),
             Curve("norm", norm, theme.ink, words("plot.run")),
         ]
-        heading = words("plot.no_meeting")
+        heading = words("plot.no_meeting" if found.separable is False else "plot.too_close")
         if bound:
             below = Trace(steps, lower)
             curves.append(Curve("lower", below, theme.positive, words("plot.lower"), dashed=True))

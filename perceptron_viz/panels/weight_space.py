@@ -123,9 +123,11 @@ class WeightSpacePanel(Panel):
             if worst.min() > -1e-12:
                 break
             region = clipped(region, limits[worst.argmin()])
-        if self.setting.run.separable is False or len(region) < 3:
-            is_empty = self.setting.run.separable is False
-            text = words("label.no_solution" if is_empty else "label.none_in_view")
+        found = self.setting.run
+        if found.separable is False and not found.is_hopeless:
+            return [], []  # any solutions lie on the rows' own lines, and have no area
+        if found.is_hopeless or len(region) < 3:
+            text = words("label.no_solution" if found.is_hopeless else "label.none_in_view")
             return [], [self._label("no solution", text, theme.ink, window.box.corners[3])]
         corners = window.to_page(region)
         tint = mixed(theme.paper, [theme.accent], [2 / 9])

@@ -96,7 +96,8 @@ class Film:
     def _lines(self, frame: Frame, box: Box, is_band: bool) -> tuple[Text, ...]:
         headline, sentence, detail = frame.caption.texts
         if frame.caption.headline is None and not self._is_race:
-            headline = words("film.update", step=frame.update)
+            is_update = self.board.runs[0].history.counts_updates
+            headline = words("film.update" if is_update else "film.step", step=frame.update)
         return paragraphs(self._title, headline, sentence, detail, box, self.style, is_band)
 
     def _words(self, frame: Frame, box: Box, is_band: bool) -> list[Mark]:

@@ -13,7 +13,7 @@ from perceptron_viz.explain.separability import decide
 from perceptron_viz.learn.history import History
 from perceptron_viz.story import sums
 from perceptron_viz.story.names import added_terms, class_name, point_name, short
-from perceptron_viz.words.messages import Message, Phrase, joined, message, say
+from perceptron_viz.words.messages import Message, Phrase, claim, joined, message, say
 
 _LONGEST_WEIGHTS = 44  # characters
 
@@ -57,12 +57,15 @@ def _about_weights(key: str, history: History, **values: object) -> Message:
     return message(key if history.settings.bias else f"no_bias.{key}", **terms(history), **values)
 
 
-def question(history: History) -> Caption:
-    about = terms(history)
-    asked = about | {"allowed": about["line"]} if history.data.lift else about
-    return Caption(
-        message("film.question", **asked), message("film.how_many", **about), part="opening"
-    )
+def _corrects_wrong_points(found: Diagnosis) -> bool:
+    return found.is_the_rule and not found.history.settings.update_margin
+
+
+def question(found: Diagnosis) -> Caption:
+    about = terms(found.history)
+    asked = about | {"allowed": about["line"]} if found.history.data.lift else about
+    key = "film.how_many" if _corrects_wrong_points(found) else "film.step_by_step"
+    return Caption(message("film.question", **asked), message(key, **about), part="opening")
 
 
 def rule(history: History, step: int) -> Caption:
@@ -92,48 +95,44 @@ def update(history: History, step: int, *, has_sum: bool = True) -> Caption:
             written,
             step,
         )
-    y, (w, b) = int(data.y[row]), history.state(step - 1)
-    score = history.scores(history.states([step - 1]), np.array([row]))[0]
-    if history.settings.update_margin and 0 <= score * y <= history.settings.update_margin:
-        why = "within_margin"
-    elif score * y > 0:
+    y, before = int(data.y[row]), history.states([step - 1])
+    (w, b), score = history.state(step - 1), history.scores(before, np.array([row]))[0]
+    is_due = history.due(before)[0, row]
+    if not is_due:
         why = "already_right"  # only in an imported log
+    elif history.settings.update_margin and score * y >= 0:
+        why = "within_margin"
     elif not w.any():
         why = "no_line" if b else "all_zero"
     else:
         why = "wrong_side" if score else "on_the_line"
     names = {"own": class_name(data, y), "other": class_name(data, -y), "score": score}
     mistake = message(f"mistake.{why}", point=point_name(data, row), **names, **terms(history))
-    if sums.follows_rule(history, step):
+    if not sums.follows_rule(history, step):
+        action = message("film.logged")
+    elif not is_due:
+        action = message("film.anyway")
+    else:
         key = "film.add" if y > 0 else "film.subtract"
         action = _about_weights(key if history.settings.eta == 1 else f"{key}_scaled", history)
-    else:
-        action = message("film.logged")
     arithmetic = sums.as_message(sums.update_sum(history, step)) if has_sum else None
     return Caption(
         message("film.update", step=step), joined(mistake, action), None, arithmetic, step
     )
 
 
-def fast_forward(found: Diagnosis) -> list[Caption]:
+def fast_forward(found: Diagnosis, span: tuple[int, int]) -> list[Caption]:
     """One caption or two, for equal parts of the fast-forward."""
-    about = terms(found.history)
-    if causes.waits_for_b(found):
-        length = causes.usual_length(found.history.data)
-        swing = float(f"{length:.2g}")
-        sentences = [message("fast.swings", swing=swing, **about), message("fast.creeps", **about)]
-    elif found.separable is False:
-        sentences = [message("fast.restless", **about)]
-    else:
-        sentences = [message("fast.narrows", **about)]
+    sentences = causes.during(found, *span)
     if len(sentences) == 1 and found.answer != "last":
-        sentences.append(message(f"fast.{found.answer}", **about))
+        sentences.append(message(f"fast.{found.answer}", **terms(found.history)))
     return [Caption(None, sentence, part="fast") for sentence in sentences]
 
 
 def last_state(found: Diagnosis, step: int) -> Caption:
     errors = int(found.history.errors_at([step])[0])
-    key = "film.stops" if errors or found.history.settings.update_margin else "film.settles"
+    has_settled = found.is_finished and step == found.updates
+    key = "film.settles" if has_settled else "film.stops"
     return Caption(None, message(key, errors=errors, **terms(found.history)), part="fast")
 
 
@@ -148,7 +147,8 @@ def another_lap(history: History, period: int) -> Caption:
 def cancelling(found: Diagnosis) -> Caption:
     assert found.cycle
     arithmetic = sums.as_message(sums.lap_sum(found.history, found.cycle.steps))
-    sentence = message("cycle.cancel", count=found.cycle.period)
+    key = "cycle.cancel" if found.lap_cancels else "cycle.swallowed"
+    sentence = message(key, count=found.cycle.period)
     return Caption(message("cycle.nothing_gained"), sentence, None, arithmetic, "lap")
 
 
@@ -179,21 +179,21 @@ def _chosen_answer(found: Diagnosis) -> Caption:
         last = int(history.errors_at([len(history)])[0])
         sentence = message("answer.mean", errors=last, **about)
     else:
-        kept = message("answer.kept", step=found.pocket_update, total=found.updates, **about)
-        why = message("answer.no_better", **about) if found.witness else report.reason(found)
-        sentence = joined(kept, why if found.errors else None)
+        step = found.pocket_update
+        kept = claim(step, "answer.kept", step=step, total=found.updates, **about)
+        why = claim(found.is_hopeless, "answer.no_better", **about) or report.reason(found)
+        sentence = joined(kept or message("answer.kept_start"), why if found.errors else None)
     return Caption(headline, sentence, weights(history))
 
 
 def _verdict(found: Diagnosis) -> Caption:
     history, about = found.history, terms(found.history)
     if found.audit and found.breaks_rule:
-        bug = message(f"audit.cause.{found.audit.cause}", eta=history.settings.eta)
-        return Caption(found.audit.headline, message("answer.faulty", cause=bug))
-    if found.witness:
+        return Caption(found.audit.headline, joined(message("answer.faulty"), found.audit.suspect))
+    if found.is_hopeless:
         why = _why_never(found)
         if found.cycle:
-            period = message("answer.period", count=found.cycle.period)
+            period = claim(found.lap_cancels, "answer.period", count=found.cycle.period)
             return Caption(message("answer.loops"), joined(period, why))
         return Caption(message("answer.never"), why)
     cause, shown = causes.cause(found), weights(history)
@@ -201,8 +201,10 @@ def _verdict(found: Diagnosis) -> Caption:
         return Caption(report.headline(found), joined(report.reason(found), cause))
     if cause and shown:
         shown = message("answer.no_errors", weights=shown)
-    done = message(
-        "answer.cleared" if history.settings.update_margin else "answer.all_right", **about
+    done = (
+        claim(found.clears_the_margin, "answer.cleared", **about)
+        or report.by_the_tie(found)
+        or message("answer.all_right", **about)
     )
     return Caption(report.headline(found), cause or done, shown)
 
@@ -210,9 +212,10 @@ def _verdict(found: Diagnosis) -> Caption:
 def _why_never(found: Diagnosis) -> Message:
     history, about = found.history, terms(found.history)
     if history.settings.bias:
-        return message("answer.crossing" if found.features <= 2 else "answer.overlap", **about)
+        is_drawn = found.features <= 2 and not history.data.lift
+        return message("answer.crossing" if is_drawn else "answer.overlap", **about)
     is_cured = any(advice.kind == "needs_bias" for advice in found.advice)
-    return joined(message("answer.no_w", **about), message("answer.bias") if is_cured else None)
+    return joined(message("answer.no_w", **about), claim(is_cured, "answer.bias"))
 
 
 def weights(history: History, step: int | None = None) -> Message | None:
@@ -220,8 +223,7 @@ def weights(history: History, step: int | None = None) -> Message | None:
     if history.data.features > 6:
         return None
     state = history.answer.state[None] if step is None else history.states([step])
-    wrong, values = history.wrong(state)[0], history.weights_of(state)[0]
-    texts = texts_with_errors(history, wrong, history.data.X, values, 4)
+    texts = texts_with_errors(history, state[0], history.data.X, history.weights_of(state)[0], 4)
     if not texts or len(", ".join(texts)) > _LONGEST_WEIGHTS:
         return None
     *w, b = (text.replace("-", "−") for text in texts)
@@ -234,7 +236,7 @@ def lift(found: Diagnosis, part: str) -> Caption:
     key = part
     if part == "flat" and decide(history.data.unlifted).separable is not False:
         key = "ask"
-    elif part in ("cut", "answer") and found.errors:
+    elif part in ("cut", "answer") and (found.errors or found.leans_on_a_tie):
         key = f"rough_{part}"
     about = {"added": added, "count": len(added), "updates": found.updates, "errors": found.errors}
     headline, sentence = (
@@ -247,36 +249,58 @@ def lift(found: Diagnosis, part: str) -> Caption:
 
 
 def race_question(runs: Sequence[Diagnosis], slides: bool) -> Caption:
-    sentence = "race.same_points" if slides else "race.same_rule"
-    return Caption(
-        message("race.question"), message(sentence, **terms(runs[0].history)), part="opening"
+    first, about = runs[0].history, terms(runs[0].history)
+    is_one_rule = all(run.is_the_rule and run.history.settings == first.settings for run in runs)
+    have_one_y = all(np.array_equal(run.history.data.y, first.data.y) for run in runs)
+    sentence = (
+        claim(slides and len(runs) == 2 and is_one_rule and have_one_y, "race.same_points", **about)
+        or claim(all(map(_corrects_wrong_points, runs)), "race.same_rule", **about)
+        or message("race.side_by_side")
     )
+    return Caption(message("race.question"), sentence, part="opening")
 
 
 def centring() -> Caption:
     return Caption(message("race.centring"), message("race.slide"), part="centring")
 
 
-def race_update(histories: Sequence[History], step: int) -> Caption:
-    share_classes = len({history.data.class_names for history in histories}) == 1
-    key = "race.each_update" if share_classes else "race.any_update"
-    return Caption(
-        message("film.update", step=step), message(key, **terms(histories[0])), part=step
+def race_update(runs: Sequence[Diagnosis], step: int) -> Caption:
+    add_whole_points = all(
+        _corrects_wrong_points(run) and run.history.settings.eta == 1 for run in runs
     )
+    share_classes = len({run.history.data.class_names for run in runs}) == 1
+    sentence = (
+        claim(add_whole_points and share_classes, "race.each_update", **terms(runs[0].history))
+        or claim(add_whole_points, "race.any_update")
+        or message("race.next_step")
+    )
+    return Caption(message("film.update", step=step), sentence, part=step)
 
 
-def race_fast(runs: Sequence[Diagnosis]) -> list[Caption]:
-    slowest = max(runs, key=lambda run: run.updates)
-    return [replace(each, headline=message("race.fast")) for each in fast_forward(slowest)]
+def race_fast(
+    runs: Sequence[Diagnosis], names: Sequence[str], span: tuple[int, int]
+) -> list[Caption]:
+    """About the longest run. It is named, as what is true of it need not be true of the others."""
+    slowest, name = max(zip(runs, names, strict=True), key=lambda pair: pair[0].updates)
+    return [
+        Caption(
+            message("race.fast"),
+            message("race.about", name=name, sentence=each.sentence),
+            part="fast",
+        )
+        for each in fast_forward(slowest, span)
+    ]
 
 
 def race_answer(runs: Sequence[Diagnosis], names: Sequence[str]) -> Caption:
     def outcome(run: Diagnosis, name: str) -> Message:
-        return message(f"race.{run.verdict}", name=name, updates=run.updates)
+        if not run.history.counts_updates:
+            return message("race.about", name=name, sentence=report.headline(run))
+        return message(f"race.{run.ending}", name=name, updates=run.updates)
 
     first, second, *more = (outcome(run, name) for run, name in zip(runs, names, strict=True))
     headline = message("race.result") if more else message("race.both", first=first, second=second)
-    return Caption(headline, causes.comparison(runs, names))
+    return Caption(headline, causes.comparison(runs, names) or "")
 
 
 def race_window(step: int) -> Caption:

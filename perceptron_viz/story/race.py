@@ -43,13 +43,14 @@ def script(
 
     steps = range(first, min(first + told, last + 1))
     for place, step in enumerate(steps):
-        frame = replace(start, caption=captions.race_update(histories, step), update=step)
+        frame = replace(start, caption=captions.race_update(runs, step), update=step)
         moves += chapters.update(frame, histories, step, 0.85 if place < 2 else 0.55)
     ending = captions.race_answer(runs, names)
     if last < total:
         ending = captions.race_window(last)
     if steps.stop <= last:
-        said, span = captions.race_fast(runs), (steps.stop - 1, last)
+        span = steps.stop - 1, last
+        said = captions.race_fast(runs, names, span)
         moves += chapters.fast_forward(start, said, ending, histories, span)
     answer = replace(start, phase="closing", caption=ending, update=last)
     answer = chapters.at_rest(answer, histories, last)

@@ -32,7 +32,7 @@ def script(
     first, last = window or (1, cycle.lead_in if cycle else len(history))
     close_up = close_up_of(history.data)
     bare = Moment(first - 1, shown=0, zoom=close_up)
-    opening = Frame("opening", (bare,), captions.question(history), update=first - 1)
+    opening = Frame("opening", (bare,), captions.question(found), update=first - 1)
     rule = replace(opening, caption=captions.rule(history, first - 1))
     moves = [still(opening, 2.8, rank=4)]
     if close_up:
@@ -50,8 +50,8 @@ def script(
     if steps.stop <= last:
         companion = _trace_for(found)
         frame, span = replace(start, companion=companion), (steps.stop - 1, last)
-        ending = captions.last_state(found, last)
-        moves += chapters.fast_forward(frame, captions.fast_forward(found), ending, [history], span)
+        said, ending = captions.fast_forward(found, span), captions.last_state(found, last)
+        moves += chapters.fast_forward(frame, said, ending, [history], span)
     if cycle:
         moves += _laps(found, start)
         last, companion = cycle.steps[-1], "lap"
@@ -127,7 +127,7 @@ def _ending(
         moment = replace(moment, zoom=1)
     # Hulls in the picture are no proof about curves, or about lines through the origin.
     has_hulls = found.history.settings.bias and not found.history.data.lift
-    if is_whole and found.witness and has_hulls and not ends_elsewhere:
+    if is_whole and found.is_hopeless and has_hulls and not ends_elsewhere:
         shown = float(found.features > 2)  # in a plane, the hulls take the line's place
         move(0.6, proof=(0, 1), shown=(1, shown))
         moment = replace(moment, proof=1, shown=shown)

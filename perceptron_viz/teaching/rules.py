@@ -9,7 +9,9 @@ def rule_in_words(history: History) -> list[str]:
     settings, (w, b) = history.settings, history.state(0)
     prefix = "rule" if settings.bias else "no_bias.rule"
     start = "0" if not w.any() else f"({', '.join(signed(each, 15) for each in w)})"
-    test = "rule.test" if settings.ties == "mistake" else f"rule.test_{settings.ties}"
+    # With an update margin, a score right on it is an update whatever the tie rule.
+    spares_ties = settings.tie and not settings.update_margin
+    test = f"rule.test_{settings.ties}" if spares_ties else "rule.test"
     return [
         words(f"{prefix}.start", w=start, b=signed(b, 15)),
         words(f"rule.order.{settings.order}"),

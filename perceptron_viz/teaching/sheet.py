@@ -23,7 +23,7 @@ from perceptron_viz.teaching.document import Block, Heading, Picture, Table
 from perceptron_viz.teaching.rules import rule_in_words
 from perceptron_viz.teaching.visits import Visit
 from perceptron_viz.words.markup import Row
-from perceptron_viz.words.messages import say
+from perceptron_viz.words.messages import claim, joined, message, say
 from perceptron_viz.words.text import display_width, exact
 
 _GIVEN_COLUMNS = 4
@@ -42,7 +42,10 @@ def questions(found: Diagnosis, visits: Sequence[Visit], is_whole: bool) -> list
         tasks.append(words("sheet.draw"))
     tasks.append(words("sheet.count" if has_end else "sheet.will_it_end"))
     if is_whole and found.answer != "last":
-        tasks.append(words(f"sheet.ask_{found.answer}"))
+        ask, settings = message(f"sheet.ask_{found.answer}"), history.settings
+        # With an update margin, the rule above does not mention the tie rule.
+        needs_tie = settings.pocket and settings.update_margin and settings.tie
+        tasks.append(say(joined(ask, claim(needs_tie, "sheet.tie", y=_sign(settings.tie)))))
     return [
         Heading(words("sheet.title", data=title_label(history.data))),
         words("sheet.name", blank="_" * 36),

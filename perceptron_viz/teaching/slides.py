@@ -22,7 +22,7 @@ from perceptron_viz.render.layout import Page
 from perceptron_viz.story import captions, sums
 from perceptron_viz.story.names import class_name, point_name, run_names
 from perceptron_viz.teaching.rules import rule_in_words
-from perceptron_viz.words.messages import Phrase, message, say
+from perceptron_viz.words.messages import Phrase, claim, message, say
 from perceptron_viz.words.text import signed
 
 _FILM = (1490, 720)
@@ -69,7 +69,7 @@ class Lecturer:
     def question(self) -> Slide:
         picture = self._plot(plots.plot_points, self._history, _BESIDE_TEXT)
         text = self._said("question", "data", "classes", "goal", features=self._found.features)
-        asked = say(captions.question(self._history).headline or "")
+        asked = say(captions.question(self._found).headline or "")
         return replace(self._slide("question", replace(picture, notes=""), text), title=asked)
 
     def rule(self) -> Slide:
@@ -91,19 +91,16 @@ class Lecturer:
             point, label = point_name(data, update.misclassified_idx), class_name(data, update.y)
             cells = str(update.step), say(point), label, signed(update.score_before)
             table.append([*cells, *states[update.step], f"{update.errors:,}"])
-        slide = self._slide("updates", None, self._said("updates", "local"))
+        each_helps = all(
+            update.y * update.score_after > update.y * update.score_before
+            for update in history[: steps[-1]]
+        )
+        slide = self._slide("updates", None, [claim(each_helps, "lecture.updates.local")])
         yield replace(slide, table=table)
 
     def _one_update(self, step: int) -> Slide:
         """The film's own picture of it, once the new w is in place."""
-        data, update = self._history.data, self._history[step - 1]
-        names = {
-            "point": point_name(data, update.misclassified_idx),
-            "own": class_name(data, update.y),
-        }
-        (said,) = self._said("sum", "added" if update.y > 0 else "subtracted", **names)
-        look: Any = {"size": _FILM, "theme": self._theme, "title": "", "captions": {step: said}}
-        film = animate(self._history, updates=(step, step), **look)
+        film = animate(self._history, updates=(step, step), size=_FILM, theme=self._theme, title="")
         frames = film.storyboard.frames
         index = next(at for at, each in enumerate(frames) if each.phase == "result")
         return Slide(as_png(film.frame(index)), "", frames[index].caption.text)
@@ -132,7 +129,7 @@ class Lecturer:
             theorem = "theorem" if is_plain else "general"
             text = self._said("bound", theorem, "figures", updates=found.updates, **figures)
             yield self._slide("bound", self._plot(plots.plot_margin, history, _ABOVE_TEXT), text)
-        elif found.witness and history.settings.bias and not self._is_xor:
+        elif found.is_hopeless and history.settings.bias and not self._is_xor:
             text = self._said("hulls", "hull", "shared", "never")
             yield self._slide("hulls", self._plot(plots.plot_margin, history, _BESIDE_TEXT), text)
 
@@ -154,10 +151,10 @@ class Lecturer:
         yield self._slide("race", self._film([raw, centred]), [])
 
         slow, quick = pair
-        if slow.bound and quick.bound and slow.bound > 2 * quick.bound:
+        if slow.bound and quick.bound and slow.margin_is_widest and slow.bound > 2 * quick.bound:
             figures = {"slow": slow.bound, "quick": quick.bound, "far": slow.radius}
             why = causes.comparison(pair, run_names([raw, centred], None))
-            text: list[Phrase] = [
+            text: list[Phrase | None] = [
                 why,
                 *self._said("centring", "bounds", near=quick.radius, **figures),
             ]
@@ -171,7 +168,7 @@ class Lecturer:
 
     def xor(self) -> Iterator[Slide]:
         xor, found = self._xor, diagnose(self._xor)
-        if not self._is_xor:
+        if not (self._is_xor and self._history.settings == xor.settings):
             self._runs.append(found)
             yield self._slide("xor", self._film(xor), [])
         text = self._said("cycle", "repeats", "no_time", period=found.cycle_period)
@@ -207,6 +204,8 @@ class Lecturer:
 
 def _summed_up(found: Diagnosis) -> list[str]:
     separable = {True: "column.yes", False: "column.no", None: "column.unknown"}[found.separable]
+    if found.separable is False and not found.is_hopeless:
+        separable = "column.not_strictly"
     name = title_label(found.history.data)
     name = name if found.history.settings.bias else message("lecture.summary.no_bias", data=name)
     cells = name, message(separable), report.headline(found)

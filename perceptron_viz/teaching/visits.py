@@ -22,10 +22,12 @@ class Visit:
 
 def visits_of(history: History) -> Iterator[Visit]:
     """`history` must be exact. Its updates say which visits made one."""
-    size, step = len(history.data), 0
+    size, step, made = len(history.data), 0, 0
     X = np.column_stack([history.data.exact_X(), [int(history.settings.bias)] * size])
     updates = list(zip(history.update_epochs.tolist(), history.rows.tolist(), strict=True))
     is_cut_off = history.stop_reason in ("max_updates", "default_budget")
+    # A run that was cut off ends at its last update, or at the last visit that its average counts.
+    averaged_visits = 0 if history.visits is None else int(history.visits[-1])
     for epoch, order in zip(
         range(1, history.epochs + 1), row_orders(history.settings, size), strict=False
     ):
@@ -34,7 +36,8 @@ def visits_of(history: History) -> Iterator[Visit]:
             is_update = step < len(updates) and updates[step] == (epoch, row)
             step += is_update
             yield Visit(epoch, row, rule.score(np.array([*w, b]), X[row]), is_update, step)
-            if is_cut_off and step == len(updates):
+            made += 1
+            if is_cut_off and step == len(updates) and made >= averaged_visits:
                 return
             if is_update and history.settings.restarts:
                 break

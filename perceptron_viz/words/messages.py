@@ -26,6 +26,11 @@ def message(key: str, /, **values: Any) -> Message:
     return Message(key, tuple(values.items()))
 
 
+def claim(is_true: object, key: str, /, **values: Any) -> Message | None:
+    """A sentence about a run, beside the test of when it is true. If that fails, there is none."""
+    return message(key, **values) if is_true else None
+
+
 def joined(*parts: Message | None) -> Message:
     """Sentences, one after another."""
     first, *rest = [part for part in parts if part]
