@@ -102,7 +102,7 @@ def test_scaling_advice_is_true_of_that_scaling():
         for each in pv.diagnose(run(start)).rescalings:
             scaling, count = re.match(r"(\w+), this takes (\d+)", each.text).groups()
             assert int(count) == len(run(start.unscaled().scaled(scaling)))
-    assert "lift this run's budget" in advice(run(BELT, max_epochs=1))["far_from_origin"].text
+    assert "raise this run's budget" in advice(run(BELT, max_epochs=1))["far_from_origin"].text
 
 
 def test_convergence_is_not_promised_past_the_limit():

@@ -86,11 +86,10 @@ def update_sum(history: History, step: int) -> list[Term]:
 def lap_sum(history: History, steps: range) -> list[Term]:
     """The corrections of one lap of a cycle, and their total."""
     signs, names, changes = zip(*(_correction(history, step) for step in steps), strict=True)
-    first, last = history.weights(np.array([steps[0] - 1, steps[-1]]))
     added = [
         change if sign == "+" else -change for sign, change in zip(signs, changes, strict=True)
     ]
-    *texts, total = written([*added, last - first], history.settings.bias)
+    *texts, total = written([*added, np.sum(added, axis=0)], history.settings.bias)
     sources = [message("sum.from", point=name) for name in names]
     terms = [Term("", source, *text) for source, text in zip(sources, texts, strict=True)]
     return [*terms, Term("=", message("sum.total"), *total)]
