@@ -7,8 +7,13 @@ import pytest
 
 import perceptron_viz as pv
 from perceptron_viz.draw.marks import Dots, Line, Text
+from perceptron_viz.draw.theme import THEMES
 from perceptron_viz.playground.edits import edited, loaded
 from perceptron_viz.playground.overview import overview
+from perceptron_viz.render.layout import Page
+from perceptron_viz.render.stills import on_new_figure
+from perceptron_viz.teaching import sheet
+from perceptron_viz.teaching.visits import visits_of
 from tests.claims.checks import numbers
 from tests.claims.oracle import Run
 from tests.claims.test_page import opened
@@ -125,3 +130,37 @@ def test_no_tick_stands_where_a_minus_sign_would(data):
     assert ticks
     for (_, y), (right, _) in ticks:
         assert not [box for box in labels if box.top < y < box.bottom and 0 < box.left - right < 25]
+
+
+def test_the_key_of_a_film_of_images_gives_each_class_its_own_colour():
+    animation = pv.animate(run(pv.datasets.load("digits01")))
+    key = {mark.text.split()[-1]: mark.colour for mark in named(last_marks(animation), "key", Text)}
+    negative, positive = pv.datasets.load("digits01").class_names
+    assert key == {negative: THEMES["light"].negative, positive: THEMES["light"].positive}
+
+
+def test_the_path_of_a_cycle_moves_as_its_compass_says():
+    r = Run(run(XOR))
+    marks = last_marks(pv.animate(r.history, panels="boundary,path", loop=False))
+    compass = np.array([np.diff(each.points, axis=0)[0] for each in named(marks, "compass")])
+    drawn, moves = np.diff(named(marks, "states")[0].points, axis=0), np.diff(r.states, axis=0)
+    spans = np.ptp(r.states, axis=0)
+    assert np.sign(drawn.round(6)).tolist() == np.sign((moves / spans @ compass).round(6)).tolist()
+
+
+def test_the_answer_key_draws_the_line_that_its_table_ends_on():
+    r = Run(run(pv.datasets.textbook(), exact=True))
+    found = pv.diagnose(r.history)
+    *_, picture = sheet.answers(found, list(visits_of(r.history)), is_whole=True)
+    _, (ax,) = on_new_figure(
+        picture.arrange, [found], [""], "", Page((680, 520), 1), THEMES["light"]
+    )
+    assert lies_on(lines_of(ax, "boundary")[0], r.weights())
+
+
+def test_each_lane_of_the_inspectors_trace_spans_its_own_figure(visit):
+    r = Run(run(pv.datasets.textbook()))
+    lanes = opened(visit, r.history, 0).get_attribute("#trace", "aria-label").split("; ")
+    norms, errors = np.hypot(*r.states[:, :2].T), [r.errors(step) for step in range(8)]
+    for lane, figure in zip(lanes, [norms, r.states[:, 2], errors], strict=True):
+        assert numbers(lane) == pytest.approx([min(figure), max(figure)], rel=1e-4)
