@@ -182,7 +182,6 @@ def test_numeric_labels_sort_as_numbers():
         ("a;b\n1.234;x\n2.500;y\n", {}, "--decimal"),
         (CLEAN.replace("24,", "2 4x,"), {}, "Line 4, column width: '2 4x' is not a number"),
         (CLEAN.replace("18.5", "18.O"), {}, "Line 2, column width"),
-        (CLEAN.replace("61", "nan"), {}, "Line 4, column weight: 'nan'"),
         (CLEAN.replace("61", "inf"), {}, "Line 4, column weight is inf"),
         (CLEAN.replace("61", "1e308"), {}, "Line 4, column weight .* overflow"),
         (CLEAN.replace("19.25", "19,25"), {}, "Line 3 has more than the table's 3 cells"),

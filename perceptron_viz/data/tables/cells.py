@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-GAPS = frozenset({"", "na", "n/a", "#n/a", "n.a.", "?", "null", "<na>"})
+GAPS = frozenset({"", "na", "n/a", "#n/a", "n.a.", "?", "null", "<na>", "nan", "-nan", "+nan"})
 GAPS_AMONG_NUMBERS = GAPS | {"-", "--", "—", ".", "none", "missing"}
 
 # Only characters that are another form of the same one: a superscript 2 is not a digit 2.

@@ -51,7 +51,7 @@ def read_labels(
         raise wrong_class_count(texts[1:], f"The labels in {label.title}")
     keys = list(map(label_key, texts))
     wanted = None if classes is None else [label_key(str(name)) for name in classes]
-    gaps = (grid.gaps | {"nan"} | missing) - set(wanted or [])
+    gaps = (grid.gaps | missing) - set(wanted or [])
     spelling: dict[float | str, str] = {}
     for code in counts:
         if keys[code] not in gaps:
@@ -59,6 +59,8 @@ def read_labels(
     found = sorted(spelling, key=label_order)
     if not found:
         raise PerceptronVizError(f"There are no labels in {label.title}. Choose it with --label.")
+    if wanted is None and found in ([-1.0], [1.0]):  # a sign needs no partner
+        spelling, found = {-1.0: "-1", 1.0: "+1"}, [-1.0, 1.0]
     if wanted is None and len(found) != 2:
         error = wrong_class_count([spelling[key] for key in found], f"The labels in {label.title}")
         rarest = min((code for code in counts if keys[code] in spelling), key=counts.__getitem__)

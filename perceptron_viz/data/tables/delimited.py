@@ -21,6 +21,9 @@ _HEAD_CHARACTERS = 100_000
 _LIBSVM = re.compile(r"(?:[-+]?[\d.]+(?:[ \t]+\d+:[-+\d.eE]+)*\s*\n)+")
 _COMMENT = re.compile(r"#[ #\n]")
 _NO_MARK = "\x01"
+# From 3.1 pandas reads every decimal to the nearest float, and warns if it is asked to.
+_PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
+_NEAREST_FLOAT: Any = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 
 
 def read_delimited(
@@ -180,9 +183,10 @@ def _record_lines(body: str, first: int, delimiter: str, shape: Shape | None) ->
 def _parse(body: str, delimiter: str, marks: set[str], shape: Shape, width: int) -> pd.DataFrame:
     """With no single decimal mark, only whole numbers are parsed and the rest stay text."""
     mark = min(marks) if len(marks) == 1 and delimiter not in marks else _NO_MARK
-    room = max(width, *(line.count(delimiter) + 1 for line in _head(body or "\n")))
+    separators = " \t" if delimiter == " " else delimiter
+    room = max(width, *(sum(map(line.count, separators)) + 1 for line in _head(body or "\n")))
     words = [column for column in range(shape.width) if column not in shape.units]
-    gaps = [spelling for gap in GAPS for spelling in (gap, gap.upper())]
+    gaps = ["NaN", *GAPS, *map(str.upper, GAPS)]  # the usual spellings, which keep it quick
     na_values: Any = {column: [""] if column in words else gaps for column in range(room)}
     return pd.read_csv(
         io.BytesIO(body.replace("\0", "\ufffd").encode()),  # pandas ends a cell at a NUL
@@ -197,6 +201,7 @@ def _parse(body: str, delimiter: str, marks: set[str], shape: Shape, width: int)
         keep_default_na=False,
         na_values=na_values,
         low_memory=False,  # or each part of a long column would get a type of its own
+        **_NEAREST_FLOAT,
     )
 
 

@@ -66,7 +66,7 @@ def load_table(
         rows = rows & ~has_gap
     warning = _most_rows_lost(grid, chosen, label_column, rows)
     kept = slice(None) if rows.all() else rows
-    if not ((y[kept] > 0).any() and (y[kept] < 0).any()):
+    if any((y == sign).any() and not (y[kept] == sign).any() for sign in (-1, 1)):
         said = " ".join(warning or left_out_notes(grid))
         raise PerceptronVizError(f"Fewer than two classes have complete rows. {said}")
     names = [name for name, _ in chosen.values]

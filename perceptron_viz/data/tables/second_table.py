@@ -55,7 +55,7 @@ def load_test_table(
 def _signs(grid: Grid, label: Column, data: Dataset, missing: Missing) -> Ints:
     """0 for a row that is not used. A label that training never met is an error."""
     is_data, texts = data_rows(grid, label), label.distinct[1]
-    keys, gaps = list(map(label_key, texts)), grid.gaps | {"nan"} | missing
+    keys, gaps = list(map(label_key, texts)), grid.gaps | missing
     negative, positive = map(label_key, data.class_names)
     present = {keys[code]: tidy(texts[code]) for code in label.counts(is_data)}
     if not present.keys() & {negative, positive} and present.keys() - gaps <= {-1.0, 1.0}:

@@ -1,5 +1,6 @@
 """The bytes of a file or a stream, and their text."""
 
+import inspect
 import io
 import os
 import sys
@@ -11,6 +12,23 @@ import chardet
 from perceptron_viz import limits
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.files import PathLike, as_path, read_error
+
+_SAMPLE_BYTES = 20_000
+# What spreadsheets save. Given every encoding, chardet finds rare ones in a short header.
+# Korean is here as euc-kr, because in its larger form, cp949, "°C" is a syllable.
+_ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258",
+    "cp850", "cp866", "cp874", "koi8-r", "mac-roman",
+    "gb18030", "big5", "cp932", "euc-jp", "euc-kr",
+)  # fmt: skip
+_OPTIONS: dict[str, Any]
+if "include_encodings" in inspect.signature(chardet.detect).parameters:
+    _COPIES = 1
+    _OPTIONS = {"include_encodings": _ENCODINGS, "prefer_superset": True, "max_bytes": sys.maxsize}
+else:  # chardet 5 knows few rare encodings, but is sure of UTF-8 only after six characters
+    _COPIES = 6
+    _OPTIONS = {"should_rename_legacy": True}
 
 
 def read_content(given: PathLike | IO[Any]) -> tuple[str, bytes | str]:
@@ -45,7 +63,7 @@ def as_text(name: str, content: bytes | str, encoding: str | None) -> tuple[str,
     """The text, with every line ending in a line feed, and a few words on its encoding."""
     if isinstance(content, str):
         content, encoding = content.encode(errors="replace"), "utf-8"
-    used = encoding or chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    used = encoding or _detected(content)
     try:
         text = io.TextIOWrapper(io.BytesIO(content), str(used)).read()
     except (UnicodeError, LookupError):
@@ -56,3 +74,14 @@ def as_text(name: str, content: bytes | str, encoding: str | None) -> tuple[str,
     is_certain = encoding or str(used).lower().startswith(("ascii", "utf"))
     said = str(used) if is_certain else f"{used} is a guess: if names look wrong, give --encoding"
     return text.removeprefix("\ufeff"), said
+
+
+def _detected(content: bytes) -> str | None:
+    """From the lines that are not ASCII, since rows of digits would drown them."""
+    sample = b""
+    for line in content.splitlines(keepends=True):
+        if not line.isascii() or 0 in line:  # UTF-16 is full of zeros
+            sample += line
+        if len(sample) > _SAMPLE_BYTES:
+            break
+    return chardet.detect(sample * _COPIES, **_OPTIONS)["encoding"] if sample else "ascii"

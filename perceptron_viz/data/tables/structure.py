@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
+from statistics import mode
 
 from perceptron_viz.data.tables.cells import is_gap, label_key, read_number
 from perceptron_viz.errors import PerceptronVizError
@@ -60,9 +61,44 @@ def find_delimiter(lines: list[str]) -> str:
     most = max((numeric for numeric, _ in supports.values()), default=0)
     # Commas and spaces also occur inside cells, so they count only if nothing else will do.
     rare = [each for each in present if each not in ", " and 2 * supports[each][0] > most]
+    if rare == ["\t"] and _spaces_separate_too(lines):
+        return " "
     if rare or not most:
         return max(rare or present or [","], key=lambda each: (supports.get(each), each != " "))
     return max((each for each in " ," if each in present), key=lambda each: supports[each][0])
+
+
+def _spaces_separate_too(lines: list[str]) -> bool:
+    """Whether the tabs are only white space, as in "0.5 0.25<tab>1", or the one delimiter."""
+    cells, words = split(lines, "\t"), split(lines, " ")
+    data = [line for line in cells if any(map(_number, words.get(line, [])))]
+    spaced = {line: cell for line in data for cell in cells[line] if _holds_several_numbers(cell)}
+    if not spaced:
+        return False
+    width, tabbed_width = (mode(len(rows[line]) for line in data) for rows in (words, cells))
+    spaced = {line: cell for line, cell in spaced.items() if len(words[line]) == width}
+    for header in (line for line in cells if line < data[0] and len(cells[line]) == tabbed_width):
+        # A named column of whole numbers, such as "555 1234", may hold phone numbers.
+        may_be_codes = tabbed_width > 2 and "." not in "".join(spaced.values())
+        if tabbed_width > 1 and (may_be_codes or len(words.get(header, [])) != width):
+            return False
+    if tabbed_width == 2 and len(spaced) == len(data) and all(map(_is_grouped, spaced.values())):
+        raise PerceptronVizError(
+            f"Line {data[0]}: {spaced[data[0]]!r} could be one number or several. "
+            "Give --delimiter tab or --delimiter space."
+        )
+    for_spaces = [line for line, cell in spaced.items() if not _number(cell)]
+    for_tabs = [line for line in data if line not in spaced and cells[line] != words[line]]
+    return len(for_spaces) > len(for_tabs)
+
+
+def _holds_several_numbers(cell: str) -> bool:
+    return " " in cell and all(map(_number, cell.split()[:2]))
+
+
+def _is_grouped(cell: str) -> bool:
+    """Such as "170 100", which may be one number or two. "170 000" is surely one."""
+    return bool(_number(cell)) and " 0" not in cell
 
 
 @dataclass
