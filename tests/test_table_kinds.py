@@ -101,6 +101,8 @@ WESTERN = [
         ("cp932", "身長,体重,性別"),
         ("cp949", "온도,습도,결과"),
         ("utf-16-be", "a,b,c"),
+        ("utf-32", "上,下,类别"),
+        ("utf-8", "👍,👎,类别"),
     ],
 )
 def test_rows_of_digits_do_not_drown_the_header(encoding, header):

@@ -188,7 +188,7 @@ def _parse(body: str, delimiter: str, marks: set[str], shape: Shape, width: int)
     words = [column for column in range(shape.width) if column not in shape.units]
     gaps = ["NaN", *GAPS, *map(str.upper, GAPS)]  # the usual spellings, which keep it quick
     na_values: Any = {column: [""] if column in words else gaps for column in range(room)}
-    return pd.read_csv(
+    frame: pd.DataFrame = pd.read_csv(
         io.BytesIO(body.replace("\0", "\ufffd").encode()),  # pandas ends a cell at a NUL
         sep=r"\s+" if delimiter == " " else delimiter,
         names=range(room),
@@ -203,6 +203,7 @@ def _parse(body: str, delimiter: str, marks: set[str], shape: Shape, width: int)
         low_memory=False,  # or each part of a long column would get a type of its own
         **_NEAREST_FLOAT,
     )
+    return frame
 
 
 def _too_many_cells(line: int, width: int) -> PerceptronVizError:

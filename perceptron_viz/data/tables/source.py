@@ -3,7 +3,9 @@
 import inspect
 import io
 import os
+import re
 import sys
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Any
 
@@ -77,11 +79,18 @@ def as_text(name: str, content: bytes | str, encoding: str | None) -> tuple[str,
 
 
 def _detected(content: bytes) -> str | None:
-    """From the lines that are not ASCII, since rows of digits would drown them."""
+    # chardet 5 knows no emoji in UTF-8, so it is shown another letter in their place.
+    sample = re.sub(rb"\xf0\x9f[\x80-\xbf]{2}", "éé".encode(), _telling_part(content))
+    return chardet.detect(sample * _COPIES, **_OPTIONS)["encoding"] if sample else "ascii"
+
+
+def _telling_part(content: bytes) -> bytes:
+    """The lines that are not ASCII, since rows of digits would drown them."""
+    if 0 in content[:1000]:  # UTF-16, whose lines are not known until it is decoded
+        return content[:_SAMPLE_BYTES]
     sample = b""
-    for line in content.splitlines(keepends=True):
-        if not line.isascii() or 0 in line:  # UTF-16 is full of zeros
-            sample += line
+    for line in filterfalse(bytes.isascii, content.splitlines(keepends=True)):
+        sample += line
         if len(sample) > _SAMPLE_BYTES:
             break
-    return chardet.detect(sample * _COPIES, **_OPTIONS)["encoding"] if sample else "ascii"
+    return sample
