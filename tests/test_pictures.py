@@ -137,7 +137,7 @@ def test_chinese_names_use_an_installed_font():
 
 @pytest.mark.filterwarnings("default")
 def test_a_missing_font_gives_one_message(cli, monkeypatch):
-    monkeypatch.setattr(faces, "_installed", list)
+    monkeypatch.setattr(faces, "_installed", lambda afresh: [])
     status, _, said = cli("plot boundary --dataset and --title 感知器的更新")
     assert (status, said.count("\n"), "fonts-noto-cjk" in said) == (0, 1, True)
 

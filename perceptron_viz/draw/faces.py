@@ -54,17 +54,28 @@ def _faces_in(path: str) -> Iterator[Face]:
 
 
 @cache
-def _installed() -> list[Face]:
-    """Plain sans-serif faces first. Searched afresh: matplotlib's cache misses new fonts."""
-    from matplotlib.font_manager import findSystemFonts
+def _installed(afresh: bool) -> list[Face]:
+    """Plain sans-serif faces first.
+
+    Matplotlib's cache misses new fonts, but a fresh search takes many seconds on macOS.
+    """
+    from matplotlib import font_manager
 
     def rank(face: Face) -> tuple[bool, bool, bool, bool, str, int]:
         words = face.family.lower().split()
         is_plain = "sans" not in words, "mono" in words, "noto" not in words
         return *is_plain, "sc" not in words, face.path, face.index
 
-    paths = [*findSystemFonts(), *map(str, _bundled_folder().glob("DejaVu*.ttf"))]
-    return sorted((face for path in paths for face in _faces_in(path)), key=rank)
+    cached = {entry.fname for entry in font_manager.fontManager.ttflist}
+    paths = map(Path, font_manager.findSystemFonts() if afresh else cached)
+    # Matplotlib's other fonts are for formulas, or show a box for every character.
+    files = [path for path in paths if path.is_file() and "mpl-data" not in path.parts]
+    files += _bundled_folder().glob("DejaVu*.ttf")
+    return sorted((face for file in files for face in _faces_in(str(file))), key=rank)
+
+
+def installed_as(family: str, afresh: bool = False) -> tuple[Face, ...]:
+    return tuple(face for face in _installed(afresh) if face.family.lower() == family.lower())
 
 
 @lru_cache(maxsize=64)
@@ -72,7 +83,7 @@ def faces_of(font: str) -> tuple[Face, ...]:
     """Those of an installed family, or in a file. None, if there is no such font."""
     if font.lower().endswith(FONT_SUFFIXES):
         return tuple(_faces_in(str(as_path(font)))) if as_path(font).is_file() else ()
-    return tuple(face for face in _installed() if face.family.lower() == font.lower())
+    return installed_as(font) or installed_as(font, afresh=True)
 
 
 def check_font(font: str) -> None:
@@ -82,18 +93,28 @@ def check_font(font: str) -> None:
         raise PerceptronVizError(f"The theme's font, {font}, is not a font file that can be read.")
     import difflib
 
-    near = difflib.get_close_matches(font, sorted({face.family for face in _installed()}), 3, 0.3)
+    families = sorted({face.family for face in _installed(True)})
+    near = difflib.get_close_matches(font, families, 3, 0.3)
     raise PerceptronVizError(
         f"The theme's font, {font}, is not installed. Give its file, or a font such as "
         f"{' or '.join(near) or _USUAL_FAMILY}."
     )
 
 
+def for_matplotlib(face: Face) -> str:
+    """Before 3.11, matplotlib can open only the first face in a file."""
+    from matplotlib import font_manager
+
+    has_index = hasattr(font_manager, "FontPath")
+    return font_manager.FontPath(face.path, face.index) if has_index else face.path
+
+
 @lru_cache(maxsize=32)
 def _opened(face: Face) -> Any:
     from matplotlib.ft2font import FT2Font
 
-    return FT2Font(face.path, face_index=face.index)
+    index = getattr(for_matplotlib(face), "face_index", 0)
+    return FT2Font(face.path, face_index=index) if index else FT2Font(face.path)
 
 
 def missing(face: Face, characters: Iterable[str]) -> set[str]:
@@ -106,7 +127,8 @@ def _candidates(fonts: tuple[str, ...], bold: bool) -> Iterator[Face]:
     for faces in filter(None, map(faces_of, fonts)):
         yield min(faces, key=lambda face: face.dislike(bold))
     yield usual_face(bold)
-    yield from sorted(_installed(), key=lambda face: face.dislike(bold))
+    for afresh in False, True:
+        yield from sorted(_installed(afresh), key=lambda face: face.dislike(bold))
 
 
 @lru_cache(maxsize=4096)

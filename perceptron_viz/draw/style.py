@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from perceptron_viz.draw.faces import check_font, faces_of
+from perceptron_viz.draw.faces import check_font, faces_of, installed_as
 from perceptron_viz.draw.fonts import Typeface, setting_in
 from perceptron_viz.draw.theme import Theme, ThemeLike, theme_for
 from perceptron_viz.words.language import Language, LanguageLike, language_for, speaking
@@ -19,7 +19,8 @@ class Style:
     @classmethod
     def of(cls, theme: ThemeLike, lang: LanguageLike, mathtext: bool = False) -> "Style":
         chosen, language = theme_for(theme), language_for(lang)
-        fonts = language.fonts
+        # No machine has all of a language's fonts, and looking for an absent one is slow.
+        fonts = tuple(filter(installed_as, language.fonts)) or language.fonts
         if chosen.font:
             check_font(chosen.font)
             fonts = (chosen.font, *fonts)

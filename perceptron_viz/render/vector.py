@@ -8,7 +8,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontPath, FontProperties
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.patheffects import withStroke
@@ -16,7 +16,7 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
 from perceptron_viz.draw import axes as drawn
 from perceptron_viz.draw.box import Box
-from perceptron_viz.draw.faces import face_for
+from perceptron_viz.draw.faces import face_for, for_matplotlib
 from perceptron_viz.draw.fonts import Typeface, current_typeface, fitting_size, shortened
 from perceptron_viz.draw.formulas import spelled_out
 from perceptron_viz.draw.marks import (
@@ -63,7 +63,7 @@ def literal(
     typeface = typeface or current_typeface()
     face, shown = face_for(text, bold, typeface.fonts)
     shown = spelled_out(shown) if typeface.has_math else shown
-    font = FontProperties(fname=FontPath(face.path, face.index), size=size)
+    font = FontProperties(fname=for_matplotlib(face), size=size)
     look = {"text": shown, "font": font, "color": colour, "usetex": False}
     return look | {"parse_math": typeface.has_math}
 
