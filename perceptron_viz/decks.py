@@ -45,7 +45,8 @@ def _theme_around(slides: Sequence[Slide]) -> Theme:
     """With the paper of the first picture, so that it has no visible edge."""
     for picture in (slide.picture for slide in slides if slide.picture):
         source = io.BytesIO(picture) if isinstance(picture, bytes) else as_path(picture)
-        with suppress(OSError, PerceptronVizError), Image.open(source) as image:
-            corner = image.convert("RGB").crop((image.width - 1, 0, image.width, 1))
-            return Theme(paper="#" + corner.tobytes().hex())
+        unreadable = OSError, ValueError, Image.DecompressionBombError  # reported with its slide
+        with suppress(*unreadable), Image.open(source) as image:
+            corner = image.convert("RGBA").crop((image.width - 1, 0, image.width, 1)).tobytes()
+            return Theme(paper="#" + corner[:3].hex()) if corner[3] == 255 else Theme()
     return Theme()

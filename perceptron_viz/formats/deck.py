@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
+
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.files import PathLike, as_path, read_error, write_bytes
 from perceptron_viz.formats.master import Master, Place, body_of
@@ -15,6 +17,7 @@ LARGEST_MEDIA = 500_000_000  # python-pptx holds every picture in memory
 _POINT = 12_700  # English Metric Units
 _TEXT_POINTS, _TABLE_POINTS, _TITLE_POINTS, _LEAST_POINTS = 24, 20, 30, 12
 _WIDE_PICTURE = 1.7  # from this shape, text goes under a picture and not beside it
+_SHOWN_AS_THEY_ARE = ("BMP", "GIF", "JPEG", "PNG", "TIFF", "WMF")
 _LIGHT_TABLE_STYLE = "{3B4B98B0-60AC-42C2-AFA5-B58CD77FA1E5}"
 
 
@@ -38,7 +41,7 @@ def write_deck(slides: Sequence[Slide], master: Master, language: str, path: Pat
             _add_slide(master, slide, picture, language)
         except PerceptronVizError:
             raise
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, Image.DecompressionBombError) as error:
             name = slide.title if isinstance(slide.picture, bytes) else str(slide.picture)
             raise read_error(name, error) from None
     master.deck.core_properties.title = printable(slides[0].title)[:255]
@@ -55,7 +58,37 @@ def _read(picture: PathLike | bytes | None, room: int) -> bytes:
         raise PerceptronVizError(f"A deck holds at most {LARGEST_MEDIA // 10**6} MB of pictures.")
     if not size:
         raise OSError("it is empty")
-    return picture if isinstance(picture, bytes) else as_path(picture).read_bytes()
+    content = picture if isinstance(picture, bytes) else as_path(picture).read_bytes()
+    try:
+        with Image.open(io.BytesIO(content)) as image:
+            return _converted(image) or content
+    except UnidentifiedImageError:
+        raise OSError("a slide cannot show this kind of file. Save it as PNG") from None
+
+
+def _converted(image: Image.Image) -> bytes | None:
+    """In a format that PowerPoint shows, or None if it is in one already."""
+    content = io.BytesIO()
+    is_on_its_side = image.getexif().get(ExifTags.Base.Orientation, 1) != 1
+    if image.format in ("AVIF", "PNG", "WEBP") and getattr(image, "is_animated", False):
+        # Only a GIF plays on a slide. For it, None means once and 0 means for ever.
+        loop = None if image.info.get("loop") else 0
+        frames = map(_without_idle_alpha, ImageSequence.Iterator(image))
+        next(frames).save(content, "GIF", save_all=True, append_images=frames, loop=loop)
+    elif image.format in _SHOWN_AS_THEY_ARE and not is_on_its_side:
+        return None
+    elif image.format in ("JPEG", "MPO"):  # MPO is a camera's JPEG, with a second picture in it
+        colours = image.info.get("icc_profile")
+        ImageOps.exif_transpose(image).save(content, "JPEG", quality=95, icc_profile=colours)
+    else:
+        ImageOps.exif_transpose(image).convert("RGBA").save(content, "PNG")
+    return content.getvalue()
+
+
+def _without_idle_alpha(frame: Image.Image) -> Image.Image:
+    """Pillow picks a coarser palette for RGBA, with which the paper would flicker."""
+    copy = frame.convert("RGBA")
+    return copy.convert("RGB") if copy.getchannel("A").getextrema()[0] == 255 else copy
 
 
 def _list_notes_master(deck: Any) -> None:
@@ -91,7 +124,20 @@ def _add_slide(master: Master, content: Slide, picture: bytes, language: str) ->
         _write(body, texts, _fitting(texts, body.width, body.height, most), language)
     for unused in [shape for shape in slide.placeholders if not _has_text(shape)]:
         unused.element.getparent().remove(unused.element)
-    slide.notes_slide.notes_text_frame.text = str(content.notes)
+    _notes_box(slide.notes_slide).text = str(content.notes)
+
+
+def _notes_box(page: Any) -> Any:
+    """A template may have none. Then the page gets the one from python-pptx's own template."""
+    from pptx import Presentation
+
+    if page.notes_text_frame is None:
+        master: Any = Presentation().notes_master
+        usual = next(box for box in master.placeholders if "Notes" in box.name)
+        page.shapes.clone_placeholder(usual)
+        box = page.notes_placeholder
+        box.left, box.top, box.width, box.height = usual.left, usual.top, usual.width, usual.height
+    return page.notes_placeholder
 
 
 def _has_text(shape: Any) -> bool:
@@ -144,8 +190,6 @@ def _text_below(room: Place, texts: Sequence[str]) -> int:
 
 def _add_picture(slide: Any, picture: bytes, alt: str, room: Place, texts: Sequence[str]) -> Place:
     """Returns the room that is left for the text."""
-    from PIL import Image
-
     with Image.open(io.BytesIO(picture)) as image:
         shape = image.width / image.height
     left, top, width, height = room
