@@ -13,6 +13,11 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \ifPDFTeX \usepackage[T1]{fontenc}\usepackage{lmodern}\else \usepackage{fontspec}\fi
 \setlength{\parindent}{0pt}\setlength{\parskip}{5pt}\setlength{\tabcolsep}{2pt}
 \renewcommand{\arraystretch}{1.45}
+\tracinglostchars=3 % a letter that the font lacks is an error, not a blank
+"""
+_OTHER_ALPHABETS = r"""% A font with Greek and Cyrillic. For another script, name yours here.
+\IfFontExistsTF{cmunrm.otf}{\setmainfont{cmunrm.otf}[BoldFont=cmunbx.otf]}{%
+\IfFontExistsTF{Times New Roman}{\setmainfont{Times New Roman}}{\setmainfont{DejaVu Serif}}}
 """
 
 
@@ -22,7 +27,10 @@ def as_latex(blocks: Sequence[Block], files: Mapping[str, str]) -> str:
     has_chinese = display_width(body) > len(body)
     engine = "xelatex" if re.search(r"[^\0-\u017f]", body) else "pdflatex"
     chinese = "\\usepackage[scheme=plain]{ctex}\n" if has_chinese else ""
-    start = f"% !TEX program = {engine}\n{_PREAMBLE}{chinese}"
+    letters = filter(str.isalpha, set(body))
+    has_others = any(letter > "\u017f" and display_width(letter) == 1 for letter in letters)
+    font = _OTHER_ALPHABETS if has_others else ""
+    start = f"% !TEX program = {engine}\n{_PREAMBLE}{chinese}{font}"
     return f"{start}\\begin{{document}}\n{body}\\end{{document}}\n"
 
 

@@ -9,10 +9,17 @@ from perceptron_viz.words.text import display_width
 Row = Sequence[str]
 _ROWS_AT_A_TIME = 500
 _ROWS_ON_A_PAGE = 40
+_GREEK = {
+    "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "varepsilon", "ζ": "zeta",
+    "η": "eta", "θ": "theta", "ι": "iota", "κ": "kappa", "λ": "lambda", "μ": "mu", "ν": "nu",
+    "ξ": "xi", "π": "pi", "ρ": "rho", "σ": "sigma", "τ": "tau", "υ": "upsilon", "φ": "varphi",
+    "χ": "chi", "ψ": "psi", "ω": "omega", "Γ": "Gamma", "Δ": "Delta", "Θ": "Theta",
+    "Λ": "Lambda", "Ξ": "Xi", "Π": "Pi", "Σ": "Sigma", "Φ": "Phi", "Ψ": "Psi", "Ω": "Omega",
+}  # fmt: skip
+_GREEK_WORD = re.compile(r"[\u0370-\u03ff]+")
 _AS_MATH = {
     "<": "<", ">": ">", "|": "|", "−": "-", "·": r"\cdot", "×": r"\times", "≤": r"\leq",
-    "≥": r"\geq", "±": r"\pm", "→": r"\to", "←": r"\gets", "η": r"\eta", "γ": r"\gamma",
-    "α": r"\alpha", "μ": r"\mu", "⁽": "^(", "⁾": "^)",
+    "≥": r"\geq", "±": r"\pm", "→": r"\to", "←": r"\gets", "⁽": "^(", "⁾": "^)",
     **{sign: f"^{digit}" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{sign: f"_{digit}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 }  # fmt: skip
@@ -32,7 +39,9 @@ _IN_LATEX = str.maketrans(
 
 def in_latex(text: str) -> str:
     with_minus_signs = re.sub(r"(?<![\w-])-(?=\d)", "−", text)
-    return re.sub(r"-(?=-)", "-{}", with_minus_signs.translate(_IN_LATEX))  # not a dash
+    escaped = re.sub(r"-(?=-)", "-{}", with_minus_signs.translate(_IN_LATEX))  # not a dash
+    # A Greek letter on its own is a symbol, which every LaTeX has. A Greek word stays text.
+    return _GREEK_WORD.sub(lambda w: f"$\\{_GREEK[w[0]]}$" if w[0] in _GREEK else w[0], escaped)
 
 
 def in_markdown(text: str) -> str:
