@@ -22,7 +22,7 @@ from perceptron_viz.learn.training import train
 from perceptron_viz.playground.edits import edited, loaded
 from perceptron_viz.playground.overview import as_trained, overview
 from perceptron_viz.playground.state import SWITCHES, State, switched
-from perceptron_viz.playground.table import as_csv
+from perceptron_viz.playground.table import FEATURE_COLUMNS, as_csv
 from perceptron_viz.web.bundle import build_page
 from perceptron_viz.web.inspector import inspector
 from perceptron_viz.web.steps import run_for_page
@@ -159,6 +159,7 @@ class Playground:
         data, usual = self._data(state), asdict(Settings())
         is_built_in = state.source in _BUILT_IN and self._is_source(data.original, state.source)
         options: dict[str, Any] = {"dataset": state.source} if is_built_in else {"data": TABLE_FILE}
+        options["features"] = FEATURE_COLUMNS if state.source == "own" else None
         for name, value in asdict(switched(self._settings, state.switches)).items():
             options[name] = (
                 None if value == usual[name] else list(value) if name == "initial_w" else value
