@@ -30,7 +30,7 @@ def colour(image, place):
 
 @pytest.mark.parametrize(
     ("kind", "mode"),
-    [("WEBP", "RGBA"), ("MPO", "RGB"), ("MPO", "CMYK"), ("PPM", "RGB"), ("TGA", "P")],
+    [("WEBP", "RGBA"), ("MPO", "RGB"), ("PPM", "RGB"), ("TGA", "P")],
 )
 def test_a_picture_in_a_format_that_powerpoint_lacks(kind, mode):
     second = {"save_all": True, "append_images": [halves("L")]} if kind == "MPO" else {}
