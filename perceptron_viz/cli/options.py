@@ -178,7 +178,9 @@ def shared(*extras: str) -> Callable[[Command], Command]:
         command = _in_its_language(command)
         for name, details in reversed(declared.items()):
             spelled = f"--{name}/--no-{name}" if name in ("header", "bias") else flag(name)
-            command = click.option(spelled, name, default=None, **details)(command)
+            # In click 8.3, a default makes an optional value swallow the next option.
+            default: Options = {} if "flag_value" in details else {"default": None}
+            command = click.option(spelled, name, **default, **details)(command)
         return command
 
     return decorate
