@@ -79,6 +79,7 @@ def test_the_key_has_a_page_of_its_own():
 
 @needs_chinese
 def test_a_chinese_worksheet():
+    pytest.importorskip("matplotlib", "3.11")  # earlier ones draw the letters, but not as text
     pv.worksheet(run(pv.datasets.belt().centred()), "a.pdf", lang="zh")
     assert "参考答案" in text_of("a.pdf") and english_in(text_of("a.pdf")) == []
 
