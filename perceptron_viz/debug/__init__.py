@@ -1,0 +1,1 @@
+"""A user's own perceptron: the account of its steps, and the check of its code."""

@@ -1,0 +1,259 @@
+"""The account of someone's steps: what each one did, beside what the rule would have done.
+
+It needs only the rows and the weights after each step, so it serves a log and a traced program.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_viz.arrays import Bools, Floats, Ints
+from perceptron_viz.learn import rule
+
+_SINGLE_PRECISION = 1e-6  # of a weight's size; many loops work in float32
+_CELLS_AT_ONCE = 2_000_000
+
+
+def _sigmoid(score: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(score / 2)
+
+
+# A smooth unit adds eta * gain * x at every visit. The gain depends on y and on the score.
+SMOOTH_GAINS: list[tuple[str, Callable[[Ints, Floats], Floats]]] = [
+    ("adaline", lambda y, score: y - score),
+    ("adaline", lambda y, score: (y > 0) - score),
+    ("sigmoid", lambda y, score: (y > 0) - _sigmoid(score)),
+    ("sigmoid", lambda y, s: ((y > 0) - _sigmoid(s)) * _sigmoid(s) * _sigmoid(-s)),
+    ("sigmoid", lambda y, score: y - np.tanh(score)),
+    ("sigmoid", lambda y, score: (y - np.tanh(score)) * (1 - np.tanh(score) ** 2)),
+]
+
+
+@dataclass(frozen=True)
+class Departure:
+    """The first step that is not the rule's."""
+
+    step: int  # from 1
+    kind: str  # "no_row", "was_right", "direction", "size" or "bias"
+    row: int  # that w moved along, or -1
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    X: Floats  # each row ends in a 1
+    y: Ints
+    states: Floats  # the start, and then the weights after each step, with b last
+    rounding: float = 0.0  # how far a weight may be from its true value
+
+    def __len__(self) -> int:
+        return len(self.states) - 1
+
+    @cached_property
+    def changes(self) -> Floats:
+        return np.diff(self.states, axis=0)
+
+    @cached_property
+    def _errors(self) -> Floats:
+        """For each state: how far each of its weights may be out."""
+        # A sum that comes back to zero keeps the crumbs of the larger numbers before it.
+        largest = np.maximum.accumulate(np.abs(self.states).max(axis=1))
+        return self.rounding + _SINGLE_PRECISION * largest
+
+    @cached_property
+    def _leeway(self) -> Floats:
+        """For each change: how far each of its entries may be out."""
+        return 2 * self._errors[1:]
+
+    # What each step did
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The row that w moved along or against, or -1 if there is none."""
+        signed = self.y[:, None] * self.X
+        whole = _nearest(self.changes, signed, either_way=False)
+        rows = np.where(self._is_multiple(self.changes, signed[whole]), whole, -1)
+        if (unsure := rows < 0).any():  # b may be the part that is wrong
+            near = _nearest(self.changes[unsure, :-1], signed[:, :-1], either_way=True)
+            fits = self._is_multiple(self.changes[unsure, :-1], signed[near, :-1], unsure)
+            rows[unsure] = np.where(fits & self.changes[unsure, :-1].any(axis=1), near, -1)
+        return rows
+
+    def _is_multiple(
+        self, changes: Floats, of: Floats, steps: Bools | slice = slice(None)
+    ) -> Bools:
+        misses = np.abs(changes - _multiples(changes, of)[:, None] * of).max(axis=1, initial=0)
+        return np.asarray(misses <= 1.5 * self._leeway[steps])
+
+    @cached_property
+    def _moves_b_alone(self) -> Bools:
+        return np.asarray(~self.X[self.rows, :-1].any(axis=1))
+
+    @cached_property
+    def rates(self) -> Floats:
+        """The change in w, as a multiple of y*x. For the rule, it is eta."""
+        of_w = _multiples(self.changes[:, :-1], self.y[self.rows, None] * self.X[self.rows, :-1])
+        return np.where(self._moves_b_alone, self.bias_rates, of_w)
+
+    @cached_property
+    def bias_rates(self) -> Floats:
+        """The change in b, as a multiple of y. For the rule, it is eta too."""
+        return np.asarray(self.changes[:, -1] * self.y[self.rows])
+
+    @cached_property
+    def _rate_leeway(self) -> Floats:
+        sizes = np.abs(self.X[self.rows, :-1]).max(axis=1)
+        return np.asarray(2 * self._leeway / np.where(sizes > 0, sizes, 1))
+
+    @cached_property
+    def eta(self) -> float:
+        """The size of its steps, going by the first that moved along a row."""
+        found = np.flatnonzero((self.rows >= 0) & (self._signs != 0))
+        first = found[0] if len(found) else (self.rows >= 0).argmax() if len(self) else None
+        return 1.0 if first is None or self.rows[first] < 0 else abs(float(self.rates[first]))
+
+    @cached_property
+    def leads(self) -> Floats:
+        """y * score of each step's row, before the step. The rule updates when it is at most 0."""
+        scores = np.einsum("ij,ij->i", self.states[:-1], self.X[self.rows])
+        return np.asarray(self.y[self.rows] * scores)
+
+    @cached_property
+    def _signs(self) -> Floats:
+        """Of the leads, and 0 where rounding could decide."""
+        doubt = self._errors[:-1] * np.abs(self.X[self.rows]).sum(axis=1)
+        return np.where(np.abs(self.leads) <= doubt, 0, np.sign(self.leads))
+
+    @property
+    def were_due(self) -> Bools:
+        return (self.rows >= 0) & (self._signs <= 0)
+
+    # Beside the rule
+
+    def _have_size(self, rates: Floats, size: float) -> Bools:
+        """target - sign(score) is half as large at a score of 0, so a tie may take half a step."""
+        leeway = 2 * self._rate_leeway + self._rate_leeway.max(initial=0)
+        is_half = (self._signs == 0) & (np.abs(2 * rates - size) <= 2 * leeway)
+        return np.asarray((np.abs(rates - size) <= leeway) | is_half)
+
+    def _b_follows(self, ratio: float) -> Bools:
+        leeway = self._leeway + max(1, abs(ratio)) * self._rate_leeway + 1e-5 * abs(self.bias_rates)
+        return np.asarray(np.abs(self.bias_rates - ratio * self.rates) <= leeway)
+
+    def departure(self, eta: float | None = None) -> Departure | None:
+        """With no `eta`, the rule's is taken from the steps."""
+        faults = {
+            "no_row": self.rows < 0,
+            "was_right": ~self.were_due,
+            "direction": self.rates <= 0,
+            "size": ~self._have_size(self.rates, eta or self.eta),
+            "bias": ~self._b_follows(1),
+        }
+        table = np.array(list(faults.values()))
+        if not table.any():
+            return None
+        index = int(table.any(axis=0).argmax())
+        return Departure(index + 1, list(faults)[table[:, index].argmax()], int(self.rows[index]))
+
+    def by_the_rule(self, step: int, row: int, eta: float | None = None) -> Floats:
+        """The weights that the rule gives if it makes that step on that row."""
+        weights = self.states[step - 1].copy()
+        rule.update(weights, self.X[row], self.y[row], eta or self.eta)
+        return weights
+
+    def signs_under(self, weights: Floats) -> Floats:
+        """The sign of each row's score, and 0 where rounding could decide."""
+        error = self.rounding + _SINGLE_PRECISION * np.abs(weights).max()
+        scores = self.X @ weights
+        return np.where(np.abs(scores) <= error * np.abs(self.X).sum(axis=1), 0, np.sign(scores))
+
+    def wrong_rows(self, weights: Floats) -> Ints:
+        """Under the tie rule that is kindest to these weights."""
+        signs = self.signs_under(weights)
+        wrong = (np.flatnonzero(rule.is_mistake(self.y, signs, tie)) for tie in (1, -1))
+        return min(wrong, key=len)
+
+    # Variants
+
+    @cached_property
+    def loop(self) -> str | None:
+        """ "rule", or the variant that takes just these steps, or None if there is none."""
+        if not np.isfinite(self.states).all():
+            return None
+        if self.departure() is None:
+            return "rule"
+        return self._one_row_at_a_time() or self._smooth() or self._batch()
+
+    @property
+    def bias_ratio(self) -> float:
+        """How far b moves, for each unit of eta in w."""
+        return float(_multiples(self.bias_rates[None], self.rates[None])[0])
+
+    @property
+    def margin(self) -> float:
+        """The highest y * score at which it updated."""
+        return float(self.leads.max(initial=0))
+
+    def _one_row_at_a_time(self) -> str | None:
+        if (self.rows < 0).any() or (self.rates <= 0).any():
+            return None
+        if self.bias_ratio < 0 or not self._b_follows(self.bias_ratio).all():
+            return None
+        if not self._have_size(self.rates, self.eta).all():
+            only_falls = (np.diff(self.rates) <= 2 * self._rate_leeway[1:]).all()
+            return "decaying_rate" if only_falls and self.were_due.all() else None
+        if not self.were_due.all():
+            return "margin"
+        return "bias_rate" if self.changes[:, -1].any() else "no_bias"
+
+    def _is_one_rate(self, steps: Floats) -> bool:
+        """Whether every change is the same positive multiple of its entry in `steps`."""
+        steps = steps * np.append(np.ones(steps.shape[1] - 1), self.changes[:, -1].any())
+        eta = _multiples(self.changes[:1], steps[:1])[0]
+        misses = np.abs(self.changes - eta * steps).max(axis=1)
+        leeway = 2 * self._leeway + 1e-3 * np.abs(self.changes).max(axis=1)
+        return bool(eta > 0 and len(self) > 2 and (misses <= leeway).all())
+
+    def _smooth(self) -> str | None:
+        X, y = self.X[self.rows], self.y[self.rows]
+        fitting = (
+            name
+            for name, gain in SMOOTH_GAINS
+            if self._is_one_rate(gain(y, y * self.leads)[:, None] * X)
+        )
+        return next(fitting, None)
+
+    def _batch(self) -> str | None:
+        """Each step adds up the corrections of all the rows."""
+        if len(self) * len(self.X) > _CELLS_AT_ONCE:
+            return None
+        signs = np.array([self.signs_under(state) for state in self.states[:-1]])
+        gains = [self.y * rule.is_mistake(self.y, signs, tie) for tie in (0, 1, -1)]
+        gains += [self.y - signs, self.y * (self.y * (self.states[:-1] @ self.X.T) < 1)]
+        for gain in gains:
+            counts = np.maximum(np.count_nonzero(gain, axis=1), 1)[:, None]
+            if self._is_one_rate(gain @ self.X) or self._is_one_rate(gain @ self.X / counts):
+                return "batch"
+        scores = self.states[:-1] @ self.X.T
+        fitting = (
+            name for name, gain in SMOOTH_GAINS if self._is_one_rate(gain(self.y, scores) @ self.X)
+        )
+        return next(fitting, None)
+
+
+def _multiples(changes: Floats, of: Floats) -> Floats:
+    """For each change: the multiple of its row in `of` that comes nearest to it."""
+    squares = np.einsum("ij,ij->i", of, of)
+    return np.asarray(np.einsum("ij,ij->i", changes, of) / np.where(squares > 0, squares, np.inf))
+
+
+def _nearest(changes: Floats, rows: Floats, either_way: bool) -> Ints:
+    """For each change: the row that points most nearly along it."""
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    directions = (rows / np.where(lengths > 0, lengths, 1)).T
+    found = []
+    for part in np.array_split(changes, len(changes) * len(rows) // _CELLS_AT_ONCE + 1):
+        along = part @ directions
+        found.append((np.abs(along) + 1e-9 * along if either_way else along).argmax(axis=1))
+    return np.concatenate(found)
