@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from perceptron_viz.data.inputs import make_dataset
     from perceptron_viz.data.tables.load import load_table
     from perceptron_viz.data.tables.second_table import load_test_table
+    from perceptron_viz.debug.checking import check
+    from perceptron_viz.debug.results import Check
     from perceptron_viz.decks import save_deck
     from perceptron_viz.draw.theme import Theme
     from perceptron_viz.errors import PerceptronVizError
@@ -52,6 +54,8 @@ _NAMES_BY_MODULE = {
     "data.inputs": "make_dataset",
     "data.tables.load": "load_table",
     "data.tables.second_table": "load_test_table",
+    "debug.checking": "check",
+    "debug.results": "Check",
     "draw.theme": "Theme",
     "errors": "PerceptronVizError",
     "explain.advice": "Advice",
@@ -78,6 +82,7 @@ __all__ = [
     "Animation",
     "Answer",
     "Audit",
+    "Check",
     "Dataset",
     "Diagnosis",
     "History",
@@ -90,6 +95,7 @@ __all__ = [
     "Update",
     "animate",
     "audit",
+    "check",
     "datasets",
     "diagnose",
     "exercise",

@@ -14,6 +14,7 @@ SUFFIXES = {
     "page": (".html", ".htm"),
     "trace": (".csv", ".json", ".txt", ".tex", ".md"),
     "worksheet": (".pdf", ".tex", ".md"),
+    "marks": (".csv",),
     "deck": (".pptx",),
 }
 

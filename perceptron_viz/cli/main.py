@@ -13,14 +13,14 @@ from typing import Any, NoReturn
 import click
 
 from perceptron_viz import __version__
-from perceptron_viz.cli import commands, play, teaching
+from perceptron_viz.cli import check, commands, play, teaching
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.words.text import printable
 
 
 @click.group(
     commands=[commands.animate, commands.plot, commands.diagnose, commands.inspect, commands.trace,
-              play.play, teaching.lecture, teaching.worksheet, commands.gallery],
+              check.check, play.play, teaching.lecture, teaching.worksheet, commands.gallery],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )  # fmt: skip
 @click.version_option(__version__)

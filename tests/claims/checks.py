@@ -95,7 +95,7 @@ def near(said, true, within=1e-3):
 def numbers(text):
     text = str(text).replace("−", "-")
     return np.array(
-        [float(Fraction(each)) for each in re.findall(r"-?\d[\d./]*(?:e[-+]?\d+)?", text)]
+        [float(Fraction(each)) for each in re.findall(r"-?\d+(?:[./]\d+)?(?:e[-+]?\d+)?", text)]
     )
 
 
