@@ -145,6 +145,7 @@ def test_the_header_that_numpy_writes():
         ("NO", [2, 9, 5, 14, 7], True, False),
         ("CustomerID", [1007, 1041, 1135, 1252, 1003], False, True),
         ("id", [1, 2, "", 4, 5], False, True),
+        ("built", [1998, 2004, 2015, 2007, 2021], True, False),
         ("rec", [3, 8, 9, 15, 40], True, True),
         ("case", [842302, 84300903, 842517, 84348301, 843786], True, True),
     ],

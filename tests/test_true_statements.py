@@ -102,7 +102,7 @@ def test_scaling_advice_is_true_of_that_scaling():
         for each in pv.diagnose(run(start)).rescalings:
             scaling, count = re.match(r"(\w+), this takes (\d+)", each.text).groups()
             assert int(count) == len(run(start.unscaled().scaled(scaling)))
-    assert "raise this run's budget" in advice(run(BELT, max_epochs=1))["far_from_origin"].text
+    assert "past this run's budget" in advice(run(BELT, max_epochs=1))["far_from_origin"].text
 
 
 def test_convergence_is_not_promised_past_the_limit():
@@ -216,3 +216,16 @@ def test_any_changed_bit_of_a_run_file_is_harmless_or_reported(xor):
             assert pv.History.load("x.npz")["w"].tolist() == xor["w"].tolist()
         except pv.PerceptronVizError as error:
             assert "x.npz" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("budget", "is_raced"), [("--max-epochs 5", True), ("--max-epochs 1", False)]
+)
+def test_a_race_is_suggested_only_if_the_cure_wins_it_within_the_same_budget(cli, budget, is_raced):
+    _, said, more = cli(f"animate --dataset belt {budget} --out end.png --size 320x180")
+    assert ("--compare raw,centred" in said + more) == is_raced
+
+
+def test_a_smoothed_weight_is_named_so():
+    history = run([[36.5], [37.0], [38.5], [39.0]], [-1, -1, 1, 1], max_epochs=400)
+    assert pv.plot_weight_norm(history).ax.get_xlabel() == "update (curves smoothed)"

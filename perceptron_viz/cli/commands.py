@@ -131,8 +131,9 @@ def animate(no_captions: bool, **options: Any) -> None:
         except PerceptronVizError as error:
             click.echo(f"Note: {printable(error)}", err=True)
     found, lift = made.storyboard.runs[0], runs[0].data.lift
-    if len(runs) == 1 and found.rescalings and not given(options, ["run", "scale", "log"]):
-        best = found.rescalings[-1].scaling
+    cures = [each for each in found.rescalings if not each.needs_more_budget]
+    if len(runs) == 1 and cures and not given(options, ["run", "scale", "log"]):
+        best = cures[-1].scaling
         suggestion = next_command("animate", options, "--compare", f"raw,{best}")
     elif len(runs) == 1 and lift and lift.features == 2 and made.storyboard.story == "run":
         suggestion = next_command("animate", options, "--story", "lift")

@@ -43,6 +43,7 @@ class Rescaling(Advice):
     updates: int  # that a trial took with it
     why: Message  # what it cures
     in_place: Message | None  # of the run's own scaling
+    needs_more_budget: bool
 
 
 def advise(found: Findings, scalings: Sequence[Rescaling]) -> Iterator[Advice]:
@@ -109,9 +110,16 @@ def rescalings(found: Findings) -> Iterator[Rescaling]:
                 or message("advice.scaled", **figures)
             )
             in_place = claim(data.is_scaled, "advice.in_place", scaling=_own_scalings(data))
-            finding = joined(result, why, in_place, more_budget(history, trial))
+            budget = more_budget(history, trial)
+            finding = joined(result, why, in_place, budget)
             yield Rescaling(
-                kind, finding, scaling=scaling, updates=to_beat, why=why, in_place=in_place
+                kind,
+                finding,
+                scaling=scaling,
+                updates=to_beat,
+                why=why,
+                in_place=in_place,
+                needs_more_budget=bool(budget),
             )
 
 
@@ -131,7 +139,7 @@ def _off_centre(history: History) -> Message | None:
     point_one_way = (X @ mean > _NEARLY_PARALLEL * lengths * distance).all()
     return (
         claim(history.settings.bias and lengths.min() > LONG_ROW, "advice.far", **figures)
-        or claim(point_one_way, "advice.one_way", **figures)
+        or claim(point_one_way and not history.settings.bias, "advice.one_way", **figures)
         or message("advice.off_centre", **figures)
     )
 

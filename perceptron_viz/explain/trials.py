@@ -38,7 +38,12 @@ def more_budget(history: History, trial: History) -> Message | None:
         or trial.epochs > min(epochs or math.inf, settings.patience or math.inf)
         or (settings.time_limit and len(trial) > len(history))
     )
-    return claim(trial.converged and is_too_long, "advice.lift_budget", epochs=trial.epochs)
+    return claim(
+        trial.converged and is_too_long,
+        "advice.lift_budget",
+        updates=len(trial),
+        epochs=trial.epochs,
+    )
 
 
 def run_on(history: History) -> History | None:

@@ -65,9 +65,9 @@ class NormPanel(ChartPanel):
         is_cut = each and history.data.features > _MOST_WEIGHTS
         group = "plot" if history.settings.bias else "no_bias.plot"
         heading = words(f"{group}.{'largest' if is_cut else 'norm'}", count=_MOST_WEIGHTS)
-        super().__init__(
-            setting, " " if setting.medium == "film" else heading, words("label.update"), curves
-        )
+        is_smoothed = any(curve.is_average for curve in curves)
+        across = words("label.update_smoothed" if is_smoothed else "label.update")
+        super().__init__(setting, " " if setting.medium == "film" else heading, across, curves)
 
     def marks(self, moment: Moment) -> list[Mark]:
         marks = super().marks(moment)

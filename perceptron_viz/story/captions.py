@@ -65,7 +65,12 @@ def question(found: Diagnosis) -> Caption:
     about = terms(found.history)
     asked = about | {"allowed": about["line"]} if found.history.data.lift else about
     key = "film.how_many" if _corrects_wrong_points(found) else "film.step_by_step"
-    return Caption(message("film.question", **asked), message(key, **about), part="opening")
+    data = found.history.data
+    of_one = claim(
+        np.ptp(data.y) == 0, "film.question_of_one", own=class_name(data, data.y[0]), **asked
+    )
+    headline = of_one or message("film.question", **asked)
+    return Caption(headline, message(key, **about), part="opening")
 
 
 def rule(history: History, step: int) -> Caption:

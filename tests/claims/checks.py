@@ -22,7 +22,7 @@ then list.* count.* name.* builtin.* setting.* left_out.* column.* alt.* title.*
 page.button.* page.aria.* page.pick.* play.button.* play.switch.* play.scale.* play.order.*
 play.ties.* play.bias.* play.lift.* play.answer.* play.title play.empty play.edit play.adds
 play.start_from play.take_away play.hint play.keys
-film.rule film.step_by_step film.alt film.alt_ending film.question cycle.again
+film.rule film.step_by_step film.alt film.alt_ending cycle.again
 sum.old sum.new sum.total sum.from
 race.question race.side_by_side race.centring race.next_step race.fast race.result race.both
 race.about lift.ask.* lift.rise.headline lift.cut.headline lift.edge.* lift.fall.*
@@ -32,7 +32,8 @@ label.principal label.origin label.pivot label.w label.old_w label.new_w label.s
 label.votes label.mean_curve label.mean_line label.fan label.mean_distance label.projection
 label.cut label.removed label.distance label.spread label.fitted label.askew label.side
 label.update label.epoch label.smoothed label.range label.bias label.norm label.weight_of
-label.pocket label.average label.each_state label.states_smoothed label.training label.test
+label.pocket label.average label.each_state label.states_smoothed
+label.update_smoothed label.training label.test
 label.solutions label.wide_slice label.height label.score label.ringed
 plot.with_weights plot.weight_space plot.weight_key plot.weight_margin plot.weight_lines
 plot.last_shares plot.pocket_shares plot.average_shares plot.smoothed_shares plot.close_up
@@ -70,10 +71,11 @@ HELD_ELSEWHERE = {
     "tests/test_training.py": "stop.time_limit stop.interrupted",
 }
 
-# These have checks, but come only at the limits of floating point or of a run's length.
+# These have checks, but come only at the limits of floating point, of a run or of a page.
 TOO_RARE = """
 verdict.undecided verdict.uncounted.undecided reason.too_close race.undecided counter.undecided
 counter.short.undecided plot.too_close plot.margin_at_least advice.lift_undecided advice.no_rate
+counter.short.cycles
 report.unknown_margin report.unprintable report.unscaled_separator report.rounded stop.update_limit
 """
 
@@ -361,7 +363,8 @@ def _off_centre(v, r, at):
         return False
     if at.key == "advice.far":  # every update moves w by several times as much as b
         return r.bias and spread < v.distance and r.lengths.min() > 2
-    return at.key != "advice.one_way" or (r.X @ mean / r.lengths / v.distance).min() > 0.9
+    point_one_way = not r.bias and (r.X @ mean / r.lengths / v.distance).min() > 0.9
+    return at.key != "advice.one_way" or point_one_way
 
 
 @check("advice.uneven")
@@ -431,7 +434,10 @@ def _rounding(v, r, at):
 CHECKS |= {
     "advice.unlike_b": lambda v, r, at: r.bias and near(v.spread, np.sqrt(r.X.var(axis=0).sum())),
     "advice.in_place": lambda v, r, at: all(str(each) in r.data.scaling for each in v.scaling),
-    "advice.lift_budget": lambda v, r, at: r.settings.has_budget or r.settings.patience,
+    "advice.lift_budget": lambda v, r, at: (
+        v.updates > (r.settings.max_updates or np.inf)
+        or v.epochs > min(r.settings.max_epochs or np.inf, r.settings.patience or np.inf)
+    ),
     "advice.from_zero": lambda v, r, at: r.weights(0).any(),
     "advice.within_bound": lambda v, r, at: r.separable and v.bound >= r.bound * (1 - 1e-3),
     "advice.past_limit": lambda v, r, at: r.separable and r.bound > v.limit,
@@ -576,6 +582,8 @@ def _all_on_their_side(v, r, at):
 
 
 CHECKS |= {
+    "film.question": lambda v, r, at: len(set(r.y)) == 2 and names_classes(v, r),
+    "film.question_of_one": lambda v, r, at: len(set(r.y)) == 1 and is_class(v.own, r, r.y[0]),
     "film.how_many": lambda v, r, at: _corrects_wrong_points(r),
     "film.score": lambda v, r, at: r.bias and names_classes(v, r),
     "no_bias.film.score": lambda v, r, at: not r.states[:, -1].any() and names_classes(v, r),

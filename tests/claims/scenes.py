@@ -113,7 +113,7 @@ CHOSEN = {
     "belt, with no bias": lambda: run(BELT, bias=False, max_epochs=50),
     "belt, far away": lambda: run(BELT.X + 1000, BELT.y, max_updates=500),
     "belt, a little away": lambda: run(BELT.X + np.array([20, 0]), BELT.y, max_updates=50),
-    "a budget of its own": lambda: run([[150], [151]], [1, -1], order="shuffle"),
+    "a budget of its own": lambda: run([[300], [301]], [1, -1], order="shuffle"),
     "xor": lambda: run(XOR),
     "xor, with a lead-in": lambda: run(XOR, order="restart"),
     "xor, with no bias": lambda: run(XOR, bias=False),
@@ -139,6 +139,9 @@ CHOSEN = {
     "out of patience": lambda: run(pv.datasets.noisy(size=40), patience=3, pocket=True),
     "parity, with no bias": lambda: run(
         list(np.ndindex(2, 2, 2)), [0, 1, 1, 0, 1, 0, 0, 1], bias=False
+    ),
+    "one way, with no bias": lambda: run(
+        BELT.X[:, ::-1] - [0, 9], np.sign(BELT.X @ [-4.3, 1] + 39), bias=False, max_updates=3
     ),
     "many weights": _wide,
     "many rows": _long,

@@ -227,7 +227,7 @@ def test_every_sentence_that_is_said_is_true_and_every_check_is_used(monkeypatch
         listener.begin(name)
         film(listener, list(map(Run, histories)))
     film(listener, list(map(Run, races["race of belt"])), updates=(1, 50))
-    film(listener, list(map(Run, races["race of four"])), size=(480, 800))  # shorter words
+    film(listener, list(map(Run, races["race of four"])), size=(480, 800))  # with shorter words
     sweep_the_fixed_slides(listener)
     assert not listener.false, "\n".join(listener.false)
     unheard = CHECKS.keys() - listener.heard - set(TOO_RARE.split())

@@ -143,5 +143,5 @@ def id_evidence(grid: Grid, column: Column, values: Floats) -> str:
     if len(known) <= 3 or distinct < len(known):
         return ""
     is_a_numbering = len(known) >= 10 and np.ptp(known) == len(known) - 1
-    leads = column is grid.columns[0] and ((steps > 0).all() or known.min() >= 1000)
+    leads = column is grid.columns[0] and ((steps > 0).all() or known.min() >= 10_000)  # no year
     return "maybe" if leads or is_a_numbering or (steps == 1).all() else ""
