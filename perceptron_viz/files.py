@@ -1,11 +1,12 @@
 """Atomic writes: the target is either its old self or complete."""
 
+import errno
 import hashlib
 import os
 import secrets
 import shutil
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -34,6 +35,11 @@ def package_folder(name: str) -> Path | None:
 
 def read_error(path: PathLike, error: Exception) -> PerceptronVizError:
     return PerceptronVizError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.")
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader of a pipe has gone. Windows calls that an invalid argument."""
+    return error.errno in (errno.EPIPE, errno.EINVAL) and error.filename is None
 
 
 def read_toml(path: PathLike) -> dict[str, Any]:
@@ -77,7 +83,7 @@ def replacing_file(path: PathLike) -> Iterator[Path]:
                 shutil.copymode(target, scratch)
             with scratch.open("rb+") as written:
                 os.fsync(written)
-            scratch.replace(target)
+            _move(scratch, target)
         finally:
             with suppress(OSError):
                 scratch.unlink()
@@ -90,65 +96,105 @@ def write_bytes(path: PathLike, content: bytes) -> None:
 
 @contextmanager
 def replacing_folder(path: PathLike) -> Iterator[Path]:
-    """Yield a scratch folder whose files move into `path` if the block succeeds.
-
-    A manifest lists the files made this way, with their digests. Only those are ever replaced or
-    removed, and only while they are as they were made.
-    """
+    """Yield a scratch folder whose files move into `path` if the block succeeds."""
     with _reporting(path) as target:
         if target.exists() and not target.is_dir():
             raise OSError("it is a file, not a folder")
-        is_new = not target.exists()
-        scratch = target / f".partial-{secrets.token_hex(4)}"
-        try:
-            (scratch / "new").mkdir(parents=True)
-            yield scratch / "new"
-            _swap_in(scratch, target)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
-            if is_new and target.exists() and not any(target.iterdir()):
-                target.rmdir()
+        with _replacing_listed(target / MANIFEST) as scratch:
+            yield scratch
+
+
+@contextmanager
+def writing_beside(path: PathLike, content: bytes) -> Iterator[Path]:
+    """Yield a scratch folder. If the block succeeds, write `path` with those files beside it."""
+    given = as_path(path)
+    manifest = given.with_name(f".{given.name}{MANIFEST}")
+    with (
+        _reporting(path),
+        _replacing_listed(manifest, then=lambda: write_bytes(path, content)) as scratch,
+    ):
+        yield scratch
+
+
+@contextmanager
+def _replacing_listed(manifest: Path, then: Callable[[], None] = lambda: None) -> Iterator[Path]:
+    """Yield a scratch folder whose files move next to `manifest`: all of them, or none.
+
+    The user did not name these files, so the manifest lists them, with their digests. Only listed
+    files are ever replaced or removed, and only while they are as they were made.
+    """
+    folder = manifest.parent
+    is_new, scratch = not folder.exists(), folder / f".partial-{secrets.token_hex(4)}"
+    new, old = scratch / "new", scratch / "old"
+    moves: list[tuple[Path, Path]] = []
+    try:
+        new.mkdir(parents=True)
+        old.mkdir()
+        yield new
+        for name in _outdated(manifest, new):
+            if _is_taken(folder / name):
+                moves.append((folder / name, old / name))
+                _move(*moves[-1])
+        for file in sorted(new.iterdir()):
+            moves.append((file, folder / file.name))
+            _move(*moves[-1])
+        then()
+    except BaseException:
+        for source, destination in reversed(moves):
+            if not _is_taken(source):
+                destination.replace(source)
+        raise
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        if is_new and folder.exists() and not any(folder.iterdir()):
+            folder.rmdir()
+
+
+def _outdated(manifest: Path, new: Path) -> list[str]:
+    """The names that give way to the files in `new`. This also puts the next manifest there."""
+    folder, recorded = manifest.parent, _read_manifest(manifest)
+    made = {file.name: _digest(file) for file in sorted(new.iterdir())}
+    # Only the file system knows whether Frames.csv is in the way of frames.csv.
+    in_the_way = [name for name in made if _is_taken(folder / name)]
+    in_any_case = {name.casefold(): digest for name, digest in recorded.items()}
+    if foreign := [name for name in in_the_way if name.casefold() not in in_any_case]:
+        raise OSError(
+            f"that would replace {listed(foreign, 3)}, which perceptron-viz did not make. "
+            "Move yours away, or choose another name"
+        )
+    edited = [name for name in in_the_way if _digest(folder / name) != in_any_case[name.casefold()]]
+    if lost := [name for name in edited if _digest(folder / name) != made[name]]:
+        raise OSError(
+            f"{listed(lost, 3)} changed after perceptron-viz made it. Move or delete your version"
+        )
+    # An edit that is carried over unchanged must still count as an edit next time.
+    digests = made | {name: in_any_case[name.casefold()] or made[name] for name in edited}
+    lines = [f"{name}\t{digest}\n" for name, digest in digests.items()]
+    (new / manifest.name).write_bytes("".join(lines).encode())
+
+    left_over = (recorded.keys() - made.keys()) & set(os.listdir(folder))
+    unedited = [name for name in left_over if _digest(folder / name) == recorded[name]]
+    return [*in_the_way, *unedited, manifest.name]
+
+
+def _is_taken(path: Path) -> bool:
+    return path.exists() or path.is_symlink()
 
 
 def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else "not a file"
 
 
-def _read_manifest(folder: Path) -> dict[str, str]:
-    if not (folder / MANIFEST).is_file():
+def _read_manifest(manifest: Path) -> dict[str, str]:
+    if not manifest.is_file():
         return {}
-    lines = (folder / MANIFEST).read_text("utf-8", errors="replace").splitlines()
+    lines = manifest.read_text("utf-8", errors="replace").splitlines()
     return {name: digest for name, _, digest in (line.partition("\t") for line in lines)}
 
 
-def _swap_in(scratch: Path, target: Path) -> None:
-    new, old = scratch / "new", scratch / "old"
-    made = {entry.name: _digest(entry) for entry in new.iterdir()}
-    recorded, present = _read_manifest(target), {entry.name for entry in target.iterdir()}
-    if foreign := sorted(made.keys() & present - recorded.keys()):
-        raise OSError(f"it holds {listed(foreign, 3)}, which perceptron-viz did not make")
-    now = {name: _digest(target / name) for name in present & recorded.keys()}
-    edited = {name for name in now if now[name] != recorded[name]}
-    if lost := sorted(name for name in edited & made.keys() if now[name] != made[name]):
-        raise OSError(
-            f"{listed(lost, 3)} changed after perceptron-viz made it. Move or delete your version"
-        )
-    # An edit that is carried over unchanged must still count as an edit next time.
-    digests = made | {name: recorded[name] for name in edited & made.keys() if recorded[name]}
-    lines = [f"{name}\t{digests[name]}\n" for name in sorted(made)]
-    (new / MANIFEST).write_bytes("".join(lines).encode())
-
-    old.mkdir()
-    replaced = (now.keys() - edited) | (present & {MANIFEST, *made})
-    moves = [(target / name, old / name) for name in replaced]
-    moves += [(new / name, target / name) for name in (*made, MANIFEST)]
-    started = 0
+def _move(source: Path, destination: Path) -> None:
     try:
-        for source, destination in moves:
-            started += 1
-            source.replace(destination)
-    except BaseException:
-        for source, destination in reversed(moves[:started]):
-            if not source.exists():
-                destination.replace(source)
-        raise
+        source.replace(destination)
+    except PermissionError as error:  # Windows does not move or replace a file that is open
+        advice = f"If {destination.name} is open in another program, close it"
+        raise OSError(f"{error.strerror}. {advice}") from error

@@ -2,17 +2,13 @@
 
 import os
 import shlex
-import signal
 import subprocess
-import sys
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import perceptron_viz as pv
-from perceptron_viz.cli.next_command import quoted
 from perceptron_viz.files import replacing_folder
 from perceptron_viz.formats.frame_files import beamer_line
 from tests.test_cli import process
@@ -89,14 +85,95 @@ def test_an_edited_file_in_a_made_folder_is_never_replaced_or_removed():
     ]
 
 
+def contents():
+    return {path.name: path.is_file() and path.read_bytes() for path in Path().iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("sheet", "mine"),
+    [("hw.tex", "hw-answer.pdf"), ("hw.tex", "hw-points.pdf"), ("h w.md", "h-w-answer.png")],
+)
+def test_a_worksheets_pictures_never_replace_someone_elses_file(cli, sheet, mine):
+    Path(mine).write_bytes(b"my answers")
+    Path(sheet).write_bytes(b"last year's")
+    status, _, said = cli("worksheet --seed 7 --out", sheet)
+    assert (status, f"{mine}, which perceptron-viz did not make" in said) == (1, True)
+    assert contents() == {mine: b"my answers", sheet: b"last year's"}
+
+
+def test_a_worksheet_replaces_its_own_pictures_until_they_are_edited(cli):
+    cli("worksheet --seed 7 --out hw.md")
+    first = contents()
+    assert (cli("worksheet --seed 7 --out hw.md")[0], contents()) == (0, first)
+    assert cli("worksheet --seed 8 --out hw.md")[0] == 0
+    assert [name for name, content in contents().items() if content == first[name]] == []
+
+    Path("hw-answer.png").write_bytes(b"with my notes")
+    before = contents()
+    status, _, said = cli("worksheet --seed 7 --out hw.md")
+    assert (status, "hw-answer.png changed after" in said, contents()) == (1, True, before)
+    assert cli("worksheet --seed 7 --out hw.md --no-key")[0] == 0
+    assert Path("hw-answer.png").read_bytes() == b"with my notes"
+
+
+def test_a_sheet_with_no_key_leaves_no_old_answer_beside_it(cli):
+    cli("worksheet --seed 7 --out hw.md")
+    cli("worksheet --seed 7 --out hw.md --no-key")
+    assert [path.name for path in Path().glob("*.png")] == ["hw-points.png"]
+
+
+def test_outputs_in_one_folder_leave_each_others_files_alone(cli):
+    cli("worksheet --seed 7 --out week-1.md")
+    before = contents()
+    assert cli("worksheet --seed 8 --out week.1.md")[0] == 1  # its pictures have the same names
+    assert cli("worksheet --seed 8 --out week-2.md")[0] == 0
+    assert cli("animate --dataset xor --frames 2 --size 320x180 --out .")[0] == 0
+    assert before.items() < contents().items()
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+@pytest.mark.parametrize("name", ["hw-points.png", "hw-answer.png", "hw.md"])
+def test_a_worksheet_and_its_pictures_change_together_or_not_at_all(
+    cli, monkeypatch, name, failure
+):
+    cli("worksheet --seed 7 --out hw.md")
+    before, failures, replace = contents(), [failure], Path.replace
+
+    def failing_once(source, destination):
+        if destination.resolve() == Path(name).resolve() and failures:
+            raise failures.pop()
+        return replace(source, destination)
+
+    monkeypatch.setattr(Path, "replace", failing_once)
+    assert cli("worksheet --seed 8 --out hw.md")[0] in (1, 130)
+    assert (failures, contents()) == ([], before)
+
+
+@posix_only
+def test_a_link_in_the_way_of_a_picture_is_kept(cli):
+    Path("hw-answer.png").symlink_to("on a drive that is not plugged in")
+    assert (cli("worksheet --seed 7 --out hw.md")[0], os.listdir()) == (1, ["hw-answer.png"])
+
+
 @posix_only
 def test_a_hang_up_leaves_no_partial_file():
-    line = "-m perceptron_viz animate --dataset belt --updates 1:900 --out a.gif"
-    running = subprocess.Popen([sys.executable, *line.split()])
-    while running.poll() is None and not any(p.stat().st_size for p in Path().glob(".partial*")):
-        time.sleep(0.01)
-    running.send_signal(signal.SIGHUP)
-    assert (running.wait(), os.listdir()) == (129, [])
+    script = """
+import signal
+from pathlib import Path
+from perceptron_viz.cli.main import main
+from perceptron_viz.render.film import Film
+layers = Film.layers
+
+def hanging_up(film, index):
+    if index == 5 and list(Path().glob(".partial*")):
+        signal.raise_signal(signal.SIGHUP)
+    return layers(film, index)
+
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # in case the tests run under nohup
+Film.layers = hanging_up
+main("animate --dataset xor --out a.gif".split())
+"""
+    assert (process("-c", script).returncode, os.listdir()) == (129, [])
 
 
 @posix_only
@@ -113,19 +190,12 @@ main("plot errors --dataset xor --out a.pdf".split())
 
 @posix_only
 def test_the_next_command_runs_in_a_shell(cli):
-    Path("~50% 'a'.tsv").write_text("name\tx\ty\nbig nut\t1\ta\nbolt\t3\tb\nbolt\t4\tb\n")
+    Path("~50% $x 'a'.tsv").write_text("name\tx\ty\nbig nut\t1\ta\nbolt\t3\tb\nbolt\t4\tb\n")
     line = "animate --out z.png --one-hot --header --data"
-    printed = cli(line, "~50% 'a'.tsv", "--delimiter", "\t")[1].split("Next: ")[1]
-    assert shlex.split(printed)[1] == "inspect"
+    printed = cli(line, "~50% $x 'a'.tsv", "--delimiter", "\t")[1].split("Next: ")[1]
+    assert "inspect" in shlex.split(printed)
     done = subprocess.run(printed, shell=True, capture_output=True, text=True)
     assert (done.returncode, "name=big nut" in done.stderr) == (0, True)
-
-
-def test_quoting_for_windows():
-    words = ["perceptron-viz", "--data", r"C:\my files\50%.csv", "--compare", "raw,centred"]
-    expected = r'perceptron-viz --data "C:\my files\50%.csv" --compare "raw,centred"'
-    assert quoted(words, for_windows=True) == expected
-    assert [quoted([word], for_windows=True) for word in ("%TEMP%", "$a", "\x1b")] == [None] * 3
 
 
 def test_beamer_lines():

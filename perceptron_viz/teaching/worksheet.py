@@ -10,7 +10,7 @@ from perceptron_viz.draw.style import Style
 from perceptron_viz.draw.theme import Theme, ThemeLike
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.explain.diagnosis import diagnose
-from perceptron_viz.files import PathLike, as_path, write_bytes
+from perceptron_viz.files import PathLike, as_path, write_bytes, writing_beside
 from perceptron_viz.learn.history import History, as_history
 from perceptron_viz.learn.training import train
 from perceptron_viz.plots import Plot
@@ -75,11 +75,12 @@ def _visits_to_do(history: History) -> tuple[list[Visit], bool]:
 
 def _write_source(blocks: Sequence[Block], path: Path, suffix: str, theme: Theme) -> list[Path]:
     write, picture_suffix = (as_latex, ".pdf") if suffix == ".tex" else (as_markdown, ".png")
-    stem, files = re.sub(r"[^\w-]", "-", path.stem), {}
-    for picture in (block for block in blocks if isinstance(block, Picture)):
-        files[picture.name] = f"{stem}-{picture.name}{picture_suffix}"
-        page = Page((2 * PICTURE_SIZE[0], 2 * PICTURE_SIZE[1]), 2)
-        drawn = on_new_figure(picture.arrange, [picture.run], [""], "", page, theme)
-        Plot(*drawn, "", picture.alt_text, []).save(path.with_name(files[picture.name]))
-    write_bytes(path, write(blocks, files).encode())
+    stem = re.sub(r"[^\w-]", "-", path.stem)
+    pictures = [block for block in blocks if isinstance(block, Picture)]
+    files = {picture.name: f"{stem}-{picture.name}{picture_suffix}" for picture in pictures}
+    with writing_beside(path, write(blocks, files).encode()) as folder:
+        for picture in pictures:
+            page = Page((2 * PICTURE_SIZE[0], 2 * PICTURE_SIZE[1]), 2)
+            drawn = on_new_figure(picture.arrange, [picture.run], [""], "", page, theme)
+            Plot(*drawn, "", picture.alt_text, []).save(folder / files[picture.name])
     return [path, *map(path.with_name, files.values())]
