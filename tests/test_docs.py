@@ -1,5 +1,6 @@
 """The examples in the docs run, and their links lead somewhere."""
 
+import os
 import re
 import runpy
 import shlex
@@ -17,9 +18,11 @@ COMMAND = f'perceptron-viz() {{ {shlex.quote(sys.executable)} -m perceptron_viz 
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run_and_links_resolve(page):
+def test_examples_run(page):
     """`python` and `sh` blocks run in order. A `text` block after `sh` is part of its output."""
     text, names, printed = page.read_text("utf-8"), {}, None
+    if "```sh" in text and os.name != "posix":
+        pytest.skip("these examples are written for bash")
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.S | re.M):
         if language == "python":
             exec(block, names)
@@ -29,7 +32,11 @@ def test_examples_run_and_links_resolve(page):
             printed = done.stderr + done.stdout
         elif language == "text":
             assert [line for line in block.splitlines() if line not in printed] == []
-    links = re.findall(r"\]\((?!http)([^)#]+)", text)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_resolve(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 

@@ -2,8 +2,10 @@
 
 import http.client
 import json
-import signal
 import socket
+import subprocess
+import sys
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -128,11 +130,25 @@ def test_a_busy_port_and_unsuitable_data_get_one_message(cli):
             assert (status, printed, said.count("Error")) == (1, "", 1) and named in said
 
 
-@pytest.mark.parametrize("inherited", [signal.default_int_handler, signal.SIG_IGN])
-def test_it_stops_quietly_on_ctrl_c(request, inherited):
-    usual = signal.signal(signal.SIGINT, inherited)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
-    with served() as (printed, server):
-        assert ask(urlsplit(printed), "")[0] == 200
-        server.send_signal(signal.SIGINT)
-        assert server.wait(10) == 0 and "Traceback" not in server.stderr.read()
+@pytest.mark.parametrize("inherited", ["default_int_handler", "SIG_IGN"])
+def test_it_stops_quietly_on_ctrl_c(inherited):
+    # Windows cannot send Ctrl-C to one other process, so a request makes this one send its own.
+    script = f"""
+import signal
+from perceptron_viz.cli.main import main
+from perceptron_viz.playground.replies import Playground
+Playground.table = lambda *_: signal.raise_signal(signal.SIGINT) or b""
+signal.signal(signal.SIGINT, signal.{inherited})
+main("play --no-open --port 0".split())
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    server = subprocess.Popen([sys.executable, "-c", script], **pipes)
+    try:
+        address = urlsplit(server.stdout.readline().strip())
+        assert ask(address, "")[0] == 200
+        with suppress(OSError, http.client.HTTPException):  # it may stop before it answers
+            ask(address, "table", {})
+        _, said = server.communicate(timeout=120)  # only a hang takes so long
+    finally:
+        server.kill()
+    assert server.returncode == 0 and "Traceback" not in said

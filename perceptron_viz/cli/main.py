@@ -1,8 +1,10 @@
 """The entry point. Whatever goes wrong ends as one line and a non-zero exit."""
 
 import atexit
+import codecs
 import gc
 import io
+import os
 import signal
 import sys
 import threading
@@ -15,7 +17,10 @@ import click
 from perceptron_viz import __version__
 from perceptron_viz.cli import commands, play, teaching
 from perceptron_viz.errors import PerceptronVizError
+from perceptron_viz.files import is_closed_pipe
 from perceptron_viz.words.text import printable
+
+_PLAIN_SIGNS = {"\xa0": " ", "−": "-", "²": "^2", "≤": "<=", "≥": ">=", "·": "*"}
 
 
 @click.group(
@@ -37,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     atexit.register(gc.freeze)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            _allow_any_text(stream)
     if threading.current_thread() is threading.main_thread():
         # Exiting by an exception lets a half-written file be removed.
         for name in "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK":
@@ -54,18 +59,37 @@ def main(arguments: Sequence[str] | None = None) -> None:
     with warnings.catch_warnings():
         warnings.showwarning = say_once
         try:
-            cli.main(arguments, "perceptron-viz", standalone_mode=False)
+            # On Windows, click would expand *, [1], $NAME and %NAME%, even inside quotes.
+            cli.main(arguments, "perceptron-viz", standalone_mode=False, windows_expand_args=False)
+            click.echo(nl=False)  # flushes, so that a failure to print is caught below
         except click.exceptions.NoArgsIsHelpError as error:
             error.show()
             sys.exit(2)
         except click.ClickException as error:
             _fail(error.format_message(), 2)
         except (PerceptronVizError, OSError) as error:
+            if isinstance(error, OSError) and is_closed_pipe(error):  # as after `| head`
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                sys.exit(1)
             _fail(str(error), 1)
         except MemoryError:
             _fail("Out of memory. Use fewer rows, updates or pixels.", 1)
         except click.Abort:
             _fail("Interrupted.", 130)
+
+
+def _allow_any_text(stream: io.TextIOWrapper) -> None:
+    """Windows gives a redirected stream the country's code page, which lacks many characters."""
+    codecs.register_error("plain_signs", _plain_sign)
+    # PowerShell reads an East Asian code page correctly. The others have no Chinese at all.
+    is_kept = stream.isatty() or "中".encode(stream.encoding, "ignore")
+    stream.reconfigure(encoding=stream.encoding if is_kept else "utf-8", errors="plain_signs")
+
+
+def _plain_sign(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    char = error.object[error.start]
+    return _PLAIN_SIGNS.get(char, ascii(char)[1:-1]), error.start + 1
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -45,9 +45,10 @@ def quoted(words: list[str], *, for_windows: bool) -> str | None:
     if not for_windows:
         return shlex.join(words)
     # Double quotes suit both cmd and PowerShell, but each expands something inside them.
-    if any(re.search(r'["$`]|%.*%|\\$', word) for word in words):
+    if any(re.search(r'["“”„$`]|%.*%|\\$|^$', word) for word in words):
         return None
-    return " ".join(word if re.fullmatch(r"[\w./\\:-]+", word) else f'"{word}"' for word in words)
+    line = " ".join(word if re.fullmatch(r"[\w./\\:-]+", word) else f'"{word}"' for word in words)
+    return f"& {line}" if line.startswith('"') else line  # or PowerShell takes it for a string
 
 
 def _program() -> list[str]:

@@ -24,5 +24,5 @@ def _identity(path: str) -> object:
     try:
         status = os.fstat(sys.stdin.fileno()) if path == "-" else as_path(path).stat()
     except OSError:
-        return os.path.realpath(as_path(path))
+        return os.path.realpath(as_path(path)).casefold()  # as Windows and macOS compare names
     return status.st_dev, status.st_ino

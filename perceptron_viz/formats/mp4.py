@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_viz.errors import import_extra
+from perceptron_viz.files import is_closed_pipe
 from perceptron_viz.formats.stream import FrameStream, in_background
 from perceptron_viz.formats.yuv import Converter
 
@@ -47,10 +48,13 @@ def write_mp4(stream: FrameStream, path: Path) -> None:
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
         try:
-            with suppress(BrokenPipeError), process.stdin as pipe:  # type: ignore[union-attr]
+            with process.stdin as pipe:  # type: ignore[union-attr]
                 _widen(pipe)
                 _send(stream, tick, pipe)
             process.wait()
+        except OSError as error:
+            if not (is_closed_pipe(error) and process.wait()):  # else ffmpeg's log has the cause
+                raise
         finally:
             process.kill()
             process.wait()

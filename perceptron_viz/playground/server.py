@@ -1,8 +1,8 @@
 """Serves a playground to this machine alone, and only to a page that knows the token."""
 
+import errno
 import json
 import logging
-import os
 import secrets
 import socket
 from collections.abc import Iterable
@@ -112,7 +112,7 @@ def _listening(port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return _listening(0)
-        cause = os.strerror(error.errno) if error.errno else error
+        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
         raise PerceptronVizError(
             f"Cannot listen on port {port}: {cause}. Choose another with --port, or leave it out."
         ) from None
