@@ -20,10 +20,10 @@ _NEXT = "() => void (window.next = new Promise((resolve) => (window.drawn = reso
 
 
 @contextmanager
-def served(options=""):
+def served(options="", program=("-m", "perceptron_viz")):
     """Yields the address and the process."""
     port = [] if "--port" in options else ["--port", "0"]
-    command = [sys.executable, "-m", "perceptron_viz", "play", "--no-open", *port, *options.split()]
+    command = [sys.executable, *program, "play", "--no-open", *port, *options.split()]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as server:

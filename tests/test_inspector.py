@@ -294,34 +294,41 @@ def test_no_number_or_name_is_cut_or_overprinted(inspect, width):
     assert all(is_on_screen(page, each) for each in ("#picture", "#forward", "#weights"))
 
 
-FINGER = """(box, [kind, x, y]) => {
+# A whole gesture at once, with the box measured once, so that nothing can come between its events.
+FINGER = """(box, events) => {
   const { left, top } = box.getBoundingClientRect();
-  const at = { clientX: left + x, clientY: top + y, buttons: 1, pointerType: "touch" };
-  box.dispatchEvent(new PointerEvent(`pointer${kind}`, at));
+  for (const [kind, x, y] of events) {
+    const at = { clientX: left + x, clientY: top + y, buttons: 1, pointerType: "touch" };
+    box.dispatchEvent(new PointerEvent(`pointer${kind}`, at));
+  }
 }"""
 
 
 def test_on_a_phone_a_swipe_scrolls_and_only_a_tap_or_a_drag_moves(inspect, belt, browser):
+    def after_gesture(*events):
+        page.eval_on_selector("#trace-box", FINGER, events)
+        return step(page)
+
     page = inspect(belt, "#update=454", 390)
     is_chromium = browser.browser_type.name == "chromium"
     (page.tap if is_chromium else page.click)("#forward")  # Playwright cannot tap in Firefox
     assert step(page) == 455
-    page.locator("#trace").scroll_into_view_if_needed()
     page.click("#trace-box", button="right")
-    if is_chromium:  # it alone can be given a real swipe
+    assert after_gesture(("down", 250, 80), ("move", 252, 60), ("cancel", 252, 60)) == 455
+    dragged = after_gesture(("down", 20, 80), ("move", 177, 84), ("up", 177, 84))
+    assert dragged == pytest.approx(15_000, abs=800)
+    tapped = after_gesture(("down", 2, 60), ("up", 2, 60))
+    assert tapped < 400
+
+    # Only Chromium can be given a real swipe. It comes last, since the page glides on after it.
+    if is_chromium:
         box, touch = page.locator("#trace").bounding_box(), page.context.new_cdp_session(page)
+        scrolled = page.evaluate("scrollY")
         for kind, up in ("Start", 0), ("Move", 20), ("Move", 60), ("End", None):
             fingers = [] if up is None else [{"x": 250, "y": box["y"] + 80 - up}]
             touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
-    for event in ("down", 250, 80), ("move", 252, 60), ("cancel", 252, 60):
-        page.eval_on_selector("#trace-box", FINGER, event)
-    assert step(page) == 455
-    for event in ("down", 20, 80), ("move", 177, 84), ("up", 177, 84):
-        page.eval_on_selector("#trace-box", FINGER, event)
-    assert step(page) == pytest.approx(15_000, abs=800)
-    for event in ("down", 2, 60), ("up", 2, 60):
-        page.eval_on_selector("#trace-box", FINGER, event)
-    assert step(page) < 400
+        page.wait_for_function("before => scrollY > before", arg=scrolled)
+        assert step(page) == tapped
 
 
 def test_the_theme_switches(inspect):

@@ -13,6 +13,14 @@ from benchmarks.playground import served
 from tests.helpers import decode, english_in, needs_chinese
 
 both = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+# Each look at this clock takes 0.1 ms, so a run is cut at the same update on any machine.
+ON_A_STEADY_CLOCK = """
+import itertools, types
+from perceptron_viz.cli.main import main
+from perceptron_viz.learn import stopping
+stopping.time = types.SimpleNamespace(monotonic=itertools.count(step=1e-4).__next__)
+main()
+"""
 
 
 @pytest.fixture
@@ -20,7 +28,7 @@ def play(visit):
     with ExitStack() as servers:
 
         def open_playground(options="", **more):
-            address, server = servers.enter_context(served(options))
+            address, server = servers.enter_context(served(options, ["-c", ON_A_STEADY_CLOCK]))
             page = settled(visit(address, **more))
             page.server = server
             return page
@@ -211,21 +219,33 @@ def test_a_slow_run_is_cut_short_until_the_drag_ends(play):
     assert count_in(headline(page)) == 100_000 and page.is_hidden("#cut")
 
 
-@pytest.mark.parametrize("late", ['"hurried":false', '"hurried":true'])
-def test_a_late_answer_never_replaces_a_newer_one(play, late):
-    page, held = play("--dataset belt"), []
+# Keeps back the first answer of one kind. After `release`, the page has dealt with it.
+HOLD_BACK = """(isHurried) => {
+  const usual = answerTo;
+  answerTo = async (edit, hurried) => {
+    if (hurried !== isHurried) return usual(edit, hurried);
+    answerTo = (...request) => ((window.askedAgain = true), usual(...request));
+    const reply = await usual(edit, hurried);
+    await new Promise((resume) => {
+      window.release = () => (resume(), new Promise((done) => setTimeout(done)));
+    });
+    return reply;
+  };
+}"""
 
-    def hold_the_first(route):
-        held.append(route) if late in route.request.post_data and not held else route.continue_()
 
-    page.route("**/edit", hold_the_first)
+@pytest.mark.parametrize("is_hurried", [False, True])
+def test_a_late_answer_never_replaces_a_newer_one(play, is_hurried):
+    page = play("--dataset belt")
+    page.evaluate(HOLD_BACK, is_hurried)
     page.select_option("#source", "xor")
-    while not held:
-        page.wait_for_timeout(50)
+    page.wait_for_function("() => 'release' in window")
     page.select_option("#source", "and")
-    page.wait_for_timeout(600)
-    held[0].continue_()
-    settled(page).wait_for_timeout(400)
+    if is_hurried:  # edits take turns
+        assert not page.evaluate("window.askedAgain")
+    else:  # but an edit does not wait for a whole run
+        settled(page)
+    page.evaluate("release()")
     assert headline(page) == "Converged after 18 updates"
 
 

@@ -74,8 +74,11 @@ def test_long_work_shows_progress_on_a_terminal_and_nowhere_else():
 
     script = """
 import perceptron_viz as pv, perceptron_viz.progress as progress
-progress._PATIENCE = 0
-pv.ObservablePerceptron(time_limit=1.5).fit(pv.datasets.xor())
+import sys, threading, perceptron_viz.learn.stopping as stopping
+progress._PATIENCE, shown = 0, threading.Event()
+progress.print = lambda *text, **options: (print(*text, **options), shown.set())
+stopping.Watch.after_epoch = lambda *_: (shown.wait(120 if sys.stderr.isatty() else 1), "cycle")[1]
+pv.ObservablePerceptron().fit(pv.datasets.xor())
 """
     ours, theirs = pty.openpty()
     os.set_blocking(ours, False)

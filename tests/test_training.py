@@ -123,7 +123,8 @@ def test_earlier_results_never_change():
         ({"time_limit": 1e-9}, "time_limit", "unfinished"),
     ],
 )
-def test_an_early_stop_is_never_called_convergence(options, reason, verdict):
+def test_an_early_stop_is_never_called_convergence(options, reason, verdict, monkeypatch):
+    monkeypatch.setattr("time.monotonic", iter(range(10**6)).__next__)
     history = run(BELT, **options)
     assert (history.stop_reason, pv.diagnose(history).verdict) == (reason, verdict)
     assert len(history) == options.get("max_updates", len(history))
