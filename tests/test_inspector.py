@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-import nbclient
-import nbformat
 import numpy as np
 import pytest
 
@@ -376,6 +374,9 @@ def test_a_run_with_no_updates(inspect):
 
 
 def test_display_in_a_real_kernel(visit):
+    import nbclient  # here, since these two cannot be loaded under Wine
+    import nbformat
+
     cells = [
         "import perceptron_viz as pv\nfit = lambda d: pv.ObservablePerceptron().fit(d).history",
         "pv.inspector(fit(pv.datasets.xor()))",
