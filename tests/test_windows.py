@@ -8,11 +8,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import ImageFont
 
 import perceptron_viz as pv
 from perceptron_viz.cli.next_command import quoted
 from perceptron_viz.cli.overwrites import refuse_overwrites
+from perceptron_viz.draw.fonts import Typeface, text_width
 from perceptron_viz.formats import mp4
+from perceptron_viz.render import sprites
 from tests.helpers import ROOT
 from tests.test_cli import process
 
@@ -200,3 +203,17 @@ def test_powershell_is_told_to_run_a_quoted_program(program):
 def test_safari_is_given_its_own_name_for_user_select():
     styles = "".join(path.read_text("utf-8") for path in ROOT.glob("perceptron_viz/web/*/*.css"))
     assert styles.count(" user-select:") == styles.count(" -webkit-user-select:") > 0
+
+
+@pytest.mark.parametrize("halo", [None, "#ffffff"])
+@pytest.mark.parametrize("size", [9, 13.5, 20])
+@pytest.mark.parametrize("text", ["l" * 40, "m" * 40])
+def test_text_is_as_wide_as_measured_in_a_pillow_without_raqm(monkeypatch, text, size, halo):
+    def basic(face, size):
+        return ImageFont.truetype(face.path, size, face.index, layout_engine=ImageFont.Layout.BASIC)
+
+    monkeypatch.setattr(sprites, "sized", basic)
+    ((face, _),) = Typeface().pieces(text, bold=False)
+    pixels = sprites.lettering.__wrapped__(face, text, size, "#000000", halo, False)[2]
+    (inked,) = ((pixels[:, :, 0] < 200) & (pixels[:, :, 3] > 50)).any(axis=0).nonzero()
+    assert inked[-1] - inked[0] == pytest.approx(text_width(text, size), abs=size / 4 + 1)

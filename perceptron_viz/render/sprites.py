@@ -7,12 +7,13 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
-from PIL.ImageFont import FreeTypeFont
+from PIL.ImageFont import Layout
 
 from perceptron_viz.arrays import Ints, Pixels
 from perceptron_viz.draw import formulas
 from perceptron_viz.draw.colours import rgb
 from perceptron_viz.draw.faces import Face, sized
+from perceptron_viz.draw.fonts import piece_width
 
 _HALO = 0.11  # of the text's size
 _RED_AND_BLUE, _GREEN = np.uint32(0xFF00FF), np.uint32(0x00FF00)
@@ -61,7 +62,7 @@ def lettering(
     """The top left corner from the baseline's start, and RGBA rows from the bottom up."""
     size, stroke = max(size, 1), math.ceil(_HALO * size) if halo else 0
     if face:
-        left, top, pixels = _letters(sized(face, size), text, colour, halo, stroke)
+        left, top, pixels = _letters(face, text, size, colour, halo, stroke)
     else:
         left, top, pixels = _formula(text, size, colour, halo, stroke)
     if upright:
@@ -69,12 +70,22 @@ def lettering(
     return left, top, pixels[::-1].copy()
 
 
-def _letters(font: FreeTypeFont, text: str, colour: str, halo: str | None, stroke: int) -> Sprite:
-    left, top, right, bottom = map(int, font.getbbox(text, anchor="ls", stroke_width=stroke))
+def _letters(
+    face: Face, text: str, size: float, colour: str, halo: str | None, stroke: int
+) -> Sprite:
+    font = sized(face, size)
+    # Without Raqm, as on Windows, Pillow rounds every letter's width. So we place each one.
+    parts = list(text) if text and font.layout_engine == Layout.BASIC else [text]
+    starts = np.rint(size * np.cumsum([0, *(piece_width(face, part) for part in parts[:-1])]))
+    boxes = np.array([font.getbbox(part, anchor="ls", stroke_width=stroke) for part in parts])
+    boxes = boxes + np.outer(starts, [1, 0, 1, 0])
+    left, top, right, bottom = map(int, [*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)])
     clear = (*rgb(halo or colour), 0)
     picture = Image.new("RGBA", (max(1, right - left), max(1, bottom - top)), clear)
     pen = ImageDraw.Draw(picture)
-    pen.text((-left, -top), text, colour, font, anchor="ls", stroke_width=stroke, stroke_fill=halo)
+    for fill, width in [(halo, stroke), (colour, 0)] if halo else [(colour, 0)]:
+        for part, start in zip(parts, starts, strict=True):
+            pen.text((int(start) - left, -top), part, fill, font, anchor="ls", stroke_width=width)
     return left, top, np.asarray(picture)
 
 
