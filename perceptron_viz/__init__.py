@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from perceptron_viz.teaching.worksheet import worksheet
     from perceptron_viz.web.inspector import Inspector, inspector
 
-__version__ = "0.2.1"
+__version__ = "0.3.0"
 
 _NAMES_BY_MODULE = {
     "animation": "Animation animate",
