@@ -1,7 +1,7 @@
 """Array types, and a few small habits with arrays."""
 
 from operator import add
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,6 @@ Pixels = NDArray[np.uint32]  # height x width, each RGBA with red in the low byt
 Values = Any  # one number or truth value, or an array of them
 Vector = Any  # an array or a ShortVector, or a stack of arrays that are all treated alike
 
-ArrayT = TypeVar("ArrayT", bound=NDArray[Any])
-
 
 class ShortVector(list[Any]):
     """A list that can be scaled and added to. For a few numbers it is quicker than an array."""
@@ -29,7 +27,7 @@ class ShortVector(list[Any]):
         return self
 
 
-def frozen(array: ArrayT) -> ArrayT:
+def frozen[ArrayT: NDArray[Any]](array: ArrayT) -> ArrayT:
     array.setflags(write=False)
     return array
 

@@ -5,9 +5,6 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 _PATIENCE, _TICK = 2.0, 0.5  # seconds
 _SHOWING = threading.Lock()  # one line at a time
@@ -18,7 +15,7 @@ def _is_watched() -> bool:
     return is_terminal and threading.current_thread() is threading.main_thread()
 
 
-def counting(
+def counting[Item](
     items: Iterable[Item], unit: str, is_wanted: bool, total: int | None = None
 ) -> Iterable[Item]:
     if not (is_wanted and _is_watched()):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -17,7 +17,6 @@ from perceptron_viz.picture_options import caption_part, pixel_size
 from perceptron_viz.suffixes import checked_suffix
 from perceptron_viz.words.language import speaking
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
 
 
@@ -169,7 +168,7 @@ def _in_its_language(command: Any) -> Any:
     return run
 
 
-def shared(*extras: str) -> Callable[[Command], Command]:
+def shared[Command: Callable[..., Any]](*extras: str) -> Callable[[Command], Command]:
     """Give a command the options that describe a run, and the named `extras`."""
 
     def decorate(command: Command) -> Command:
@@ -178,7 +177,7 @@ def shared(*extras: str) -> Callable[[Command], Command]:
         command = _in_its_language(command)
         for name, details in reversed(declared.items()):
             spelled = f"--{name}/--no-{name}" if name in ("header", "bias") else flag(name)
-            # In click 8.3, a default makes an optional value swallow the next option.
+            # With a default, an optional value could swallow the next option.
             default: Options = {} if "flag_value" in details else {"default": None}
             command = click.option(spelled, name, **default, **details)(command)
         return command

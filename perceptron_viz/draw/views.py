@@ -31,7 +31,7 @@ class Plane:
         return self.data.features > 2 and not self.is_curved
 
     def project(self, points: Floats) -> Floats:
-        return (points - self.anchor) @ self.basis.T
+        return np.asarray((points - self.anchor) @ self.basis.T)
 
     @cached_property
     def points(self) -> Floats:

@@ -116,7 +116,7 @@ def _exact_shares(X: Floats, y: Ints) -> Floats | None:
             shares += [Fraction(1)] + [Fraction(0)] * (len(X) - column - 1)
             largest = max(shares)
             return np.array([float(s / largest) for s in shares]) if min(shares) >= 0 else None
-        swap = column + candidates[0]
+        swap = column + int(candidates[0])
         matrix[[column, swap]] = matrix[[swap, column]]
         pivot_line, pivot = matrix[column].copy(), matrix[column, column]
         matrix = (matrix * pivot - np.outer(matrix[:, column], pivot_line)) // previous

@@ -36,7 +36,7 @@ def suspect_rows(history: History) -> Ints:
 
 
 def _are_few(data: Dataset, rows: Ints) -> bool:
-    shares = [np.sum(data.y[rows] == sign) / np.sum(data.y == sign) for sign in (-1, 1)]
+    shares = [float(np.sum(data.y[rows] == sign) / np.sum(data.y == sign)) for sign in (-1, 1)]
     return (
         0 < len(rows) <= max(1, _MOST_OF_THE_ROWS * len(data)) and max(shares) <= _MOST_OF_A_CLASS
     )

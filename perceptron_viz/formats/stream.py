@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,6 @@ from numpy.typing import NDArray
 from perceptron_viz.arrays import Bools, Ints, Pixels
 
 RUN = 8  # pixels; as many as one comparison of their flags covers
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ def _whole(runs: NDArray[Any]) -> NDArray[Any]:
 
 def overwrite(runs: NDArray[Any], which: Ints, values: NDArray[Any]) -> NDArray[Any]:
     """Put `values` into those runs, and return what they held."""
-    before = runs.take(which, axis=0)
+    before: NDArray[Any] = runs.take(which, axis=0)
     _whole(runs)[which] = _whole(values)
     return before
 
@@ -81,7 +79,7 @@ def changes(frames: Iterable[Pixels]) -> Iterator[Change]:
         yield Change(runs, values, values != overwrite(previous, runs, values))
 
 
-def in_background(
+def in_background[Job, Result](
     work: Callable[[Job], Result], jobs: Iterable[Job], threads: int = 2, ahead: int = 4
 ) -> Iterator[Result]:
     """Like `map`, but on other threads and a few jobs ahead, so drawing and encoding overlap."""

@@ -47,8 +47,8 @@ class Judge:
         levels = np.sort(np.append(_LEVELS, margin * np.array([1 - 1e-9, 1 + 1e-9])))
         with np.errstate(all="ignore"):
             says = np.array([rule.is_mistake(y, y * levels, self.tie, margin) for y in (-1, 1)])
-        first_right = np.flatnonzero(~says.all(axis=0)).min(initial=len(levels))
-        last_wrong = np.flatnonzero(says.any(axis=0)).max(initial=-1)
+        first_right = int(np.flatnonzero(~says.all(axis=0)).min(initial=len(levels)))
+        last_wrong = int(np.flatnonzero(says.any(axis=0)).max(initial=-1))
         return levels[max(first_right - 1, 0)], levels[min(last_wrong + 1, len(levels) - 1)]
 
     def doubt(self, float_states: Floats) -> Floats:

@@ -29,7 +29,7 @@ def improving_steps(chunks: Iterable[tuple[int, Numbers]], judge: Judge) -> Ints
                     left = left[errors[left] < fewest]
             for place in left.tolist():
                 if errors[place] < fewest:
-                    fewest, best = errors[place], states[place]
+                    fewest, best = int(errors[place]), states[place]
                     steps.append(first + start + place)
             if fewest < _WORTH_SORTING_AGAIN * sorted_at:
                 blocks, sorted_at = judge.hardest_first(best), fewest

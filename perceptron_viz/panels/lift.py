@@ -172,7 +172,7 @@ class LiftPanel(RowsPanel):
         side = (
             -1 if self._camera.angles[0] >= 0 else 1
         )  # the edge that the turn brings to the front
-        edges = camera.to_page(np.array([[0, -1, 0], [side, 0, 0]]))
+        edges = camera.to_page(np.array([[0, -1, 0], [side, 0, 0]], dtype=float))
         for text, point in zip(self._plane.labels, edges, strict=True):
             names.append(name(text, point, point - centre))
         if not moment.rise:

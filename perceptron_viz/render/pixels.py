@@ -188,7 +188,7 @@ def _colour(colour: str, opacity: float) -> Any:
 
 @lru_cache(maxsize=256)
 def _packed(colour: str) -> np.uint32:
-    return np.uint32(packed(np.array(rgb(colour), dtype=np.uint8)))
+    return np.uint32(packed(np.array(rgb(colour), dtype=np.uint8)).item())
 
 
 @lru_cache(maxsize=64)

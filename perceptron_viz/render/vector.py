@@ -137,7 +137,7 @@ def add_marks(ax: Axes, window: Window, marks: Iterable[Mark], unit: float) -> N
             case Dots() if len(mark.points):
                 shape = outline(mark.shape)
                 # matplotlib stretches a marker's path until its farthest corner is half its size.
-                size = 2 * np.abs(shape.vertices).max() * mark.size * unit
+                size = 2 * np.abs(np.asarray(shape.vertices)).max() * mark.size * unit
                 line = Line2D(*window.to_data(mark.points).T, linestyle="none", **common)
                 line.set(marker=shape, markersize=size, markerfacecolor=mark.colour or "none")
                 line.set(

@@ -93,7 +93,7 @@ def read_delimited(
     if spilled.any() and frame[len(names)].isna().all():
         how += ", not the cells beside the table"
     elif spilled.any():
-        raise _too_many_cells(lines[spilled.argmax()], len(names))
+        raise _too_many_cells(int(lines[spilled.argmax()]), len(names))
 
     used = [index for index, name in enumerate(names) if name or frame[index].notna().any()]
     columns = [

@@ -137,7 +137,7 @@ def _totals(attempt: Attempt, state: Floats, is_mean: bool) -> list[tuple[Floats
     for choices in product((True, False), repeat=len(close)):
         due = may.copy()
         due[close] = choices
-        count = max(1, np.count_nonzero(due)) if is_mean else 1
+        count = max(1, int(due.sum())) if is_mean else 1
         totals.append((unit[due].sum(axis=0) / count, spread[due].sum(axis=0) / count))
     return totals
 
