@@ -61,6 +61,7 @@ class Examiner:
     answers: list[str] = field(default_factory=list)  # each sign of a pocket or an average
     copies: Collection[Variable] = ()  # of the weights, such as a pocket's
     set_up: SetUp | None = None
+    _thresholds: Collection[float] = ()
     _longer: Program | None = None  # with more epochs
     _spent: int = 0
 
@@ -71,7 +72,7 @@ class Examiner:
 
     def first_fault(self, probes: Sequence[Probe] = PROBES) -> Fault | None:
         for probe in probes:
-            if fault := self._fault_on_a_second_look(probe):
+            if fault := self.fault_on(probe):
                 is_too_wide = (
                     fault.kind == "raised"
                     or not fault.trial.steps
@@ -83,23 +84,6 @@ class Examiner:
         faults = (self._pocket_fault(probe) for probe in (NOISY if self.copies else []))
         return next(filter(None, faults), None)
 
-    def _fault_on_a_second_look(self, probe: Probe) -> Fault | None:
-        """The first probe may have shown too few steps to know the weights by."""
-        fault, layout = self.fault_on(probe), self.layout
-        is_of_steps = fault and fault.kind in ("departs", "stuck", "stops")
-        if not (is_of_steps and self.trials and self.limits is CAREFUL and probe.features == 2):
-            return fault
-        self._find_the_weights(probe)
-        earlier = (self.tried(trial.probe) for trial in self.trials)
-        if (
-            self.layout != layout
-            and all(each.loop for each in earlier)
-            and not self.fault_on(probe)
-        ):
-            return None
-        self.layout = layout
-        return fault
-
     def fault_on(self, probe: Probe) -> Fault | None:
         first = self.tried(probe)
         if first.trace.ending == "raised":
@@ -109,6 +93,7 @@ class Examiner:
         if self.must_be_known and first.loop is None:
             return departing(first)
         trial, could_go_on = self._given_more_time(first)
+        trial = self._with_its_threshold(trial) if trial.ends_wrong and not could_go_on else trial
         if fault := self._fault_of_training(trial, could_go_on):
             return fault
         trial = self._finished(trial)
@@ -120,6 +105,7 @@ class Examiner:
             return Fault("endless", trial, is_sure=not self._has_large_number)
         if trial.trace.ending == "raised":
             return Fault("raised", trial, trial.trace.error_line)
+        first = first if first.layout is trial.layout else first.read_as(trial.layout)
         for ended in (each for each in {first: 0, trial: 0} if each.trace.ending == "returned"):
             if fault := self._fault_of_result(ended):
                 return fault
@@ -151,19 +137,36 @@ class Examiner:
         return trial
 
     def _find_the_weights(self, probe: Probe) -> None:
-        limits = TO_FIND_THE_WEIGHTS if self.limits is CAREFUL else self.limits
-        trace = Trial.run(self.program, probe, self.form, limits, self.watched).trace
-        if self.set_up is None:
-            other = Trial.run(self.program, probe.mirrored(), self.form, QUICK, self.watched)
-            self.set_up = set_up_lines(trace, other.trace)
-        thresholds = _thresholds(self.program, trace)
-        self.layout = Finder(trace, probe, self.set_up, thresholds).best(self.limits is CAREFUL)
-        if self.layout and not self.layout.b and self.limits is CAREFUL:
-            self.layout = replace(self.layout, b=self._number_that_steers(probe))
-        found = Trial(probe, self.form, trace, ((), ()), None, self.layout)
-        self.copies = [
-            each for each in {write.variable for write in trace.writes} if _kept_steps(found, each)
-        ]
+        is_careful = self.limits is CAREFUL
+        limits, found = TO_FIND_THE_WEIGHTS if is_careful else self.limits, list[Trial]()
+        # A lucky start makes too few updates to go by. It cannot be lucky for both labellings.
+        for each in probe, Probe(probe.X, -probe.y):
+            trial = Trial.run(self.program, each, self.form, limits, self.watched)
+            if self.set_up is None:
+                other = Trial.run(self.program, each.mirrored(), self.form, QUICK, self.watched)
+                self.set_up = set_up_lines(trial.trace, other.trace)
+            self._thresholds = _thresholds(self.program, trial.trace)
+            finder = Finder(trial.trace, each, self.set_up, self._thresholds)
+            found.append(trial.read_as(finder.best(is_thorough=is_careful)))
+            if found[-1].updates > 3 or not is_careful:
+                break
+        best = max(found, key=lambda trial: (bool(trial.layout), trial.updates))
+        self.layout = best.layout
+        if self.layout and not self.layout.b and is_careful:
+            self.layout = replace(self.layout, b=self._number_that_steers(best.probe))
+        variables = {write.variable for write in best.trace.writes}
+        self.copies = [each for each in variables if _kept_steps(best, each)]
+
+    def _with_its_threshold(self, trial: Trial) -> Trial:
+        """A fixed threshold may show only at the end, in where the loop was content to stop."""
+        for threshold in sorted(self._thresholds) if trial.layout and trial.updates else ():
+            assert trial.layout
+            other = trial.read_as(replace(trial.layout, threshold=threshold))
+            earlier = (each.read_as(other.layout) for each in self.trials)
+            if other.loop == "rule" and not other.ends_wrong and all(each.loop for each in earlier):
+                self.layout = other.layout
+                return other
+        return trial
 
     def _number_that_steers(self, probe: Probe) -> Variable | None:
         """A bias that is never updated, or wrongly, still changes which rows are corrected."""
@@ -294,6 +297,7 @@ class Examiner:
                 if (
                     tuple(sorted(np.abs(weights[:-1]).round(9))) in sizes
                     and "no_weights" in self.notes
+                    and _holds_a_vector(trial.trace.result)
                 ):
                     return Fault("returns_other", trial, weights=weights)
             is_global = not self.layout.w[0].owner
@@ -475,6 +479,21 @@ def _kept_steps(trial: Trial, variable: Variable) -> list[tuple[int, Line | None
         same = (trial.steps.account.states == weights) if not padding else (w == weights[:-1])
         found += [(int(step), write.line) for step in np.flatnonzero(same.all(axis=1))[:1]]
     return found
+
+
+def _holds_a_vector(result: object) -> bool:
+    """As opposed to a few whole numbers, which are counts."""
+    parts = (
+        result.values()
+        if isinstance(result, dict)
+        else result
+        if isinstance(result, tuple)
+        else [result]
+    )
+    return (
+        any(np.ndim(np.array(part, dtype=object)) for part in parts)
+        or sum(isinstance(part, float) for part in parts) > 1
+    )
 
 
 def _holds_other_weights(trial: Trial) -> bool:

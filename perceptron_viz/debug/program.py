@@ -6,6 +6,7 @@ import dis
 import inspect
 import linecache
 import random
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -189,8 +190,10 @@ def _is_source_of(source: str, members: Iterable[Any]) -> bool:
     """A file may have been edited since it was imported. Its text is then another program."""
 
     def gist(code: CodeType) -> tuple[object, ...]:
-        constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
-        return code.co_firstlineno, code.co_code, code.co_names, constants
+        # Calls are left out: they compile differently in a whole file and in a notebook's cell.
+        steps = [each for each in dis.get_instructions(code) if not isinstance(each.argval, CodeType)]
+        telling = [each.argval for each in steps if re.search("_OP|CONST|INT|FAST", each.opname)]
+        return code.co_firstlineno, code.co_names, telling
 
     codes = [compile(source, "", "exec", dont_inherit=True)]
     for code in codes:

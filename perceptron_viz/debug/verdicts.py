@@ -95,7 +95,7 @@ def _progress(verdict: Verdict) -> tuple[bool, ...]:
 def _has_begun(trial: Trial) -> bool:
     """Whether a vector of the right size has moved, which shows that it understood the data."""
     layout = trial.layout
-    if not (layout and trial.steps and trial.updates):
+    if not (layout and trial.steps and trial.updates) or (layout.dual and trial.trace.error):
         return False
     return (len(layout.w) == 1 and not layout.dual) or trial.loop is not None
 
@@ -117,7 +117,11 @@ def _in_each_form(
         if not fault or fault.kind == "changed_data":
             return
         asks_for_a_frame |= "'numpy.ndarray' object" in str(fault.trial.trace.error)
-        has_begun = has_begun or bool(verdict.examiner.trials) or _has_begun(fault.trial)
+        has_begun = (
+            has_begun
+            or bool(verdict.examiner.trials)
+            or (fault.kind != "raised" and _has_begun(fault.trial))
+        )
 
 
 def _with_a_bias(plain: Verdict) -> Verdict:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import permutations, product, takewhile
+from itertools import pairwise, permutations, product, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -355,9 +355,7 @@ def readings(parts: Mapping[Variable, Numbers], layout: Layout, probe: Probe) ->
     """Each way in which the parts of a result could be (w, b). The program's own ways come first."""
     numbers = [part for part in parts.values() if len(part) == 1]
     vectors = [part for part in parts.values() if len(part) > 1]
-    vectors += [one + other for one, other in zip(numbers, numbers[1:], strict=False)] * (
-        len(layout.w) > 1
-    )
+    vectors += [one + other for one, other in pairwise(numbers)] * (len(layout.w) > 1)
     ways = [
         layout,
         *(replace(layout, b=b, dual="") for b in (Variable("", ""), "last", "first", None)),
