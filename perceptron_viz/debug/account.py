@@ -216,7 +216,9 @@ class Account:
         etas = _multiples(np.broadcast_to(self.changes[0], steps[:, 0].shape), steps[:, 0])
         misses = np.abs(self.changes - etas[:, None, None] * steps).max(axis=2)
         leeway = 2 * self._leeway + 1e-3 * np.abs(self.changes).max(axis=1)
-        fitting = np.flatnonzero((etas > 0) & (misses <= leeway).all(axis=1))
+        is_too_small_to_tell = np.abs(self.changes).max(axis=1) < 30 * self._leeway
+        fits = (misses <= leeway) | (is_too_small_to_tell & (is_too_small_to_tell.mean() < 0.9))
+        fitting = np.flatnonzero((etas > 0) & fits.all(axis=1))
         return names[fitting[0]] if len(fitting) and len(self) > 2 else None
 
     def _smooth(self) -> str | None:

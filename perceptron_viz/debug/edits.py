@@ -546,7 +546,7 @@ def _more_variables(function: _Function) -> Iterator[Edit]:
                 if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
                 else text
             )
-            for name in [*numbers, *sorted(entries)]:
+            for name in (each for each in [*numbers, *sorted(entries)] if each not in text):
                 yield from (f"{text} + {name}", f"{name} * {factor}")
                 yield from [f"{text}, {name}"] * isinstance(parent, ast.Return)
 
@@ -554,5 +554,5 @@ def _more_variables(function: _Function) -> Iterator[Edit]:
 
 
 _KINDS: list[Callable[[_Function], Iterator[Edit]]] = [
-    _operators, _statements, _parts, _constants, _indices, _results_kept, _signed_labels, _bias_updates, _deletions, _other_jumps, _other_variables, _more_variables,
+    _operators, _statements, _parts, _constants, _indices, _results_kept, _signed_labels, _bias_updates, _deletions, _other_jumps, _more_variables, _other_variables,
 ]  # fmt: skip

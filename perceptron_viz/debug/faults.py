@@ -8,6 +8,7 @@ import ast
 import operator
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -25,8 +26,7 @@ CAREFUL = Limits(lines=40_000, writes=600, idle=2_500)
 QUICK = Limits(lines=2_500, writes=50, idle=500)
 _PATIENT = 20_000  # idle lines, before a loop is said to be stuck
 _LINES_TO_FINISH = 150_000  # over all the probes, for loops that go on after they are done
-_USUAL_END, _LATE_END = 400_000, 5_000_000  # lines; the second, if the program has a large number
-
+_LINES_AN_EPOCH, _MOST_LINES = 1_500, 2_000_000
 _ODD_START = 4.375  # no program has it by chance
 
 SMOOTH = ("adaline", "sigmoid")  # these do not seek a separator
@@ -97,12 +97,8 @@ class Examiner:
         if fault := self._fault_of_training(trial, could_go_on):
             return fault
         trial = self._finished(trial)
-        if (
-            trial.trace.ending == "idle"
-            and not trial.ends_wrong
-            and trial.trace.length > _USUAL_END
-        ):
-            return Fault("endless", trial, is_sure=not self._has_large_number)
+        if trial.trace.ending == "endless" and not trial.ends_wrong:
+            return Fault("endless", trial, is_sure=self._lines_to_end < _MOST_LINES)
         if trial.trace.ending == "raised":
             return Fault("raised", trial, trial.trace.error_line)
         first = first if first.layout is trial.layout else first.read_as(trial.layout)
@@ -145,7 +141,7 @@ class Examiner:
             if self.set_up is None:
                 other = Trial.run(self.program, each.mirrored(), self.form, QUICK, self.watched)
                 self.set_up = set_up_lines(trial.trace, other.trace)
-            self._thresholds = _thresholds(self.program, trial.trace)
+            self._thresholds = _thresholds(self.program, trial.trace) if is_careful else ()
             finder = Finder(trial.trace, each, self.set_up, self._thresholds)
             found.append(trial.read_as(finder.best(is_thorough=is_careful)))
             if found[-1].updates > 3 or not is_careful:
@@ -219,22 +215,23 @@ class Examiner:
                 return trial, False
         return trial, trial.trace.ending != "idle"
 
-    @property
-    def _has_large_number(self) -> bool:
-        has_power = any(isinstance(node, ast.Pow) for _, node in self.program.nodes())
-        return (
-            has_power
-            or not self.program.definitions
-            or max(self.program.constants, default=0) > 2000
-        )
+    @cached_property
+    def _lines_to_end(self) -> int:
+        """Enough for any budget that the program has. Only a while loop can really be endless."""
+        nodes = [type(node) for _, node in self.program.nodes()]
+        if ast.While not in nodes or ast.Pow in nodes:
+            return _MOST_LINES
+        return int(min(_MOST_LINES, _LINES_AN_EPOCH * max([20, *self.program.constants])))
 
     def _finished(self, trial: Trial) -> Trial:
         """Many loops run all their epochs, done or not. They get the time, on a few probes."""
         if trial.trace.ending != "idle" or self._spent > _LINES_TO_FINISH or self.limits is QUICK:
             return trial
-        lines = _LATE_END if self._has_large_number else _USUAL_END
+        lines = min(self._lines_to_end, _LINES_TO_FINISH if self.must_be_known else _MOST_LINES)
         whole = self.tried(trial.probe, limits=replace(CAREFUL, lines=2 * lines, idle=lines))
         self._spent += whole.trace.length
+        if whole.trace.ending == "idle":
+            whole.trace.ending = "endless"
         return whole if whole.updates >= trial.updates else trial
 
     # Judging it
@@ -410,10 +407,11 @@ def departing(trial: Trial) -> Fault:
     if not steps or not (departure := steps.account.departure()):
         row = int(trial.wrong_rows[0]) if trial.ends_wrong and trial.wrong_rows is not None else -1
         return Fault("ends_wrong", trial, is_sure=False, row=row)
-    # Only steps along the rows show that these variables are its weights at all.
+    # Only steps along the rows, or a w that stays at zero, show that these are its weights at all.
     assert trial.layout
     is_one_vector = not trial.layout.dual and trial.layout.w[0].part != SECOND_CLASS
-    is_sure = is_one_vector and bool((steps.account.rows >= 0).any())
+    never_moves = not steps.account.states[:, :-1].any()
+    is_sure = is_one_vector and bool((steps.account.rows >= 0).any() or never_moves)
     return Fault("departs", trial, steps.line_of(departure), is_sure)
 
 

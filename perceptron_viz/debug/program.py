@@ -191,7 +191,9 @@ def _is_source_of(source: str, members: Iterable[Any]) -> bool:
 
     def gist(code: CodeType) -> tuple[object, ...]:
         # Calls are left out: they compile differently in a whole file and in a notebook's cell.
-        steps = [each for each in dis.get_instructions(code) if not isinstance(each.argval, CodeType)]
+        steps = [
+            each for each in dis.get_instructions(code) if not isinstance(each.argval, CodeType)
+        ]
         telling = [each.argval for each in steps if re.search("_OP|CONST|INT|FAST", each.opname)]
         return code.co_firstlineno, code.co_names, telling
 

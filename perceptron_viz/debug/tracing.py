@@ -61,7 +61,7 @@ class Limits:
 @dataclass
 class Trace:
     writes: list[Write] = field(default_factory=list)
-    ending: str = "returned"  # or "raised"; or "idle" or "limit", if it was cut off
+    ending: str = "returned"  # or "raised"; or, if it was cut off, "idle", "endless" or "limit"
     result: Any = None
     error: BaseException | None = None
     lines: dict[Line, None] = field(default_factory=dict)  # that were run, in order of first use

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_viz.debug.edits import Edit, edits_of
+from perceptron_viz.debug.edits import Edit, edits_of, with_more_time
 from perceptron_viz.debug.faults import (
     CAREFUL,
     QUICK,
@@ -21,7 +21,7 @@ from perceptron_viz.debug.program import Program
 from perceptron_viz.debug.tracing import Line, Variable
 from perceptron_viz.debug.trials import Trial
 
-_SECONDS_TO_MEND = 3  # a program on pandas is so slow that only its likeliest edits are tried
+_SECONDS_TO_MEND = 4  # a program on pandas is so slow that only its likeliest edits are tried
 _SECONDS_FOR_BETTER = 0.5
 _SECOND_FAULTS = 2
 
@@ -70,7 +70,27 @@ def examined(program: Program, negatives: Sequence[int], checks_predict: bool = 
             if not verdict.fault:
                 return verdict
             failed.append(verdict)
-    return _at_its_root(max(failed, key=_progress))
+    return _at_its_root(_made_sure(max(failed, key=_progress)))
+
+
+def _made_sure(verdict: Verdict) -> Verdict:
+    """Whatever its weights are, a model whose own predict fails the easiest probe has a fault."""
+    if verdict.fault and not verdict.fault.is_sure and _stage(verdict.fault) == 1:
+        examiner = verdict.examiner
+        runs = [
+            examiner.tried(EASY, each)
+            for each in [examiner.program, *with_more_time(examiner.program)]
+        ]
+        ended = [run for run in runs if run.trace.ending != "raised"]
+        if ended and all(
+            run.has_own_predict and run.loop is None and run.labels_said and run.ends_wrong
+            for run in ended
+        ):
+            assert ended[0].wrong_rows is not None
+            return replace(
+                verdict, fault=Fault("ends_wrong", ended[0], row=int(ended[0].wrong_rows[0]))
+            )
+    return verdict
 
 
 def _at_its_root(verdict: Verdict) -> Verdict:
@@ -260,7 +280,7 @@ def _is_hopeless(trial: Trial, fault: Fault) -> bool:
     account = trial.steps.account
     moves_w = account.changes[:, :-1].any(axis=1)
     is_sound = (account.rows >= 0) & (account.rates > 0)
-    is_within_w = isinstance(trial.layout.b, str)  # then the other end of the vector may be b
+    is_within_w = isinstance(trial.layout.b, str) and not trial.layout.dual  # then the other end of the vector may be b
     return (
         not is_sound[moves_w].all()
         and trial.loop is None
@@ -290,7 +310,9 @@ def _is_a_cure(careful: Examiner, before: Examiner, fault: Fault) -> bool:
 
 def _worth_watching(examiner: Examiner, seen: Trial) -> set[Variable] | None:
     """Following every variable is slow. These are the weights, and what may be their bias."""
-    if not examiner.layout or not seen.read_as(examiner.layout).updates:
+    if not examiner.layout or not (
+        seen.read_as(examiner.layout).updates or seen.trace.could_be_answer(examiner.layout.w[0])
+    ):
         return None
     numbers = {write.variable for write in seen.trace.writes if len(write.numbers) == 1}
     has_b_within = isinstance(examiner.layout.b, str)
