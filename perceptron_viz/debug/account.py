@@ -14,6 +14,7 @@ from perceptron_viz.learn import rule
 
 _SINGLE_PRECISION = 1e-6  # of a weight's size; many loops work in float32
 _CELLS_AT_ONCE = 2_000_000
+_FEW_WEIGHTS = 4  # with so few, many rows of a large table have nearly the same direction in w
 
 
 def _sigmoid(score: Floats) -> Floats:
@@ -46,6 +47,7 @@ class Account:
     y: Ints
     states: Floats  # the start, and then the weights after each step, with b last
     rounding: float = 0.0  # how far a weight may be from its true value
+    named: Ints | None = None  # each step's row, where it is known, and otherwise -1
 
     def __len__(self) -> int:
         return len(self.states) - 1
@@ -55,16 +57,16 @@ class Account:
         return np.diff(self.states, axis=0)
 
     @cached_property
-    def _errors(self) -> Floats:
+    def uncertainty(self) -> Floats:
         """For each state: how far each of its weights may be out."""
         # A sum that comes back to zero keeps the crumbs of the larger numbers before it.
-        largest = np.maximum.accumulate(np.abs(self.states).max(axis=1))
+        largest = np.maximum.accumulate(_largest(self.states))
         return self.rounding + _SINGLE_PRECISION * largest
 
     @cached_property
     def _leeway(self) -> Floats:
         """For each change: how far each of its entries may be out."""
-        return 2 * self._errors[1:]
+        return 2 * self.uncertainty[1:]
 
     # What each step did
 
@@ -72,18 +74,23 @@ class Account:
     def rows(self) -> Ints:
         """The row that w moved along or against, or -1 if there is none."""
         signed = self.y[:, None] * self.X
-        whole = _nearest(self.changes, signed, either_way=False)
-        rows = np.where(self._is_multiple(self.changes, signed[whole]), whole, -1)
+        rows = np.full(len(self), -1) if self.named is None else self.named.copy()
+        if len(self) * len(signed) > _CELLS_AT_ONCE:
+            rows = np.where(rows < 0, _looked_up(self.changes, signed), rows)
+            if (rows < 0).any() and signed.shape[1] > _FEW_WEIGHTS:
+                rows = np.where(rows < 0, _looked_up(self.changes[:, :-1], signed[:, :-1]), rows)
+        if (unsure := rows < 0).any():
+            near = _nearest(self.changes[unsure], signed, either_way=False)
+            fits = self._is_multiple(self.changes[unsure], signed[near], unsure)
+            rows[unsure] = np.where(fits, near, -1)
         if (unsure := rows < 0).any():  # b may be the part that is wrong
             near = _nearest(self.changes[unsure, :-1], signed[:, :-1], either_way=True)
             fits = self._is_multiple(self.changes[unsure, :-1], signed[near, :-1], unsure)
             rows[unsure] = np.where(fits & self.changes[unsure, :-1].any(axis=1), near, -1)
         return rows
 
-    def _is_multiple(
-        self, changes: Floats, of: Floats, steps: Bools | slice = slice(None)
-    ) -> Bools:
-        misses = np.abs(changes - _multiples(changes, of)[:, None] * of).max(axis=1, initial=0)
+    def _is_multiple(self, changes: Floats, of: Floats, steps: Bools | slice) -> Bools:
+        misses = _largest(changes - _multiples(changes, of)[:, None] * of)
         return np.asarray(misses <= 1.5 * self._leeway[steps])
 
     @cached_property
@@ -122,7 +129,7 @@ class Account:
     @cached_property
     def _signs(self) -> Floats:
         """Of the leads, and 0 where rounding could decide."""
-        doubt = self._errors[:-1] * np.abs(self.X[self.rows]).sum(axis=1)
+        doubt = self.uncertainty[:-1] * np.abs(self.X[self.rows]).sum(axis=1)
         return np.where(np.abs(self.leads) <= doubt, 0, np.sign(self.leads))
 
     @property
@@ -141,15 +148,24 @@ class Account:
         leeway = self._leeway + max(1, abs(ratio)) * self._rate_leeway + 1e-5 * abs(self.bias_rates)
         return np.asarray(np.abs(self.bias_rates - ratio * self.rates) <= leeway)
 
-    def departure(self, eta: float | None = None) -> Departure | None:
-        """With no `eta`, the rule's is taken from the steps."""
-        faults = {
+    def _faults(self, eta: float | None) -> dict[str, Bools]:
+        # A row that was named need not be one that w moved along.
+        is_along = self._is_multiple(self.changes[:, :-1], self.X[self.rows, :-1], slice(None))
+        return {
             "no_row": self.rows < 0,
             "was_right": ~self.were_due,
-            "direction": self.rates <= 0,
+            "direction": (self.rates <= 0) | ~is_along,
             "size": ~self._have_size(self.rates, eta or self.eta),
             "bias": ~self._b_follows(1),
         }
+
+    def departing_steps(self, eta: float | None = None) -> Ints:
+        """All the steps that are not the rule's, from 1."""
+        return np.flatnonzero(np.any(list(self._faults(eta).values()), axis=0)) + 1
+
+    def departure(self, eta: float | None = None) -> Departure | None:
+        """With no `eta`, the rule's is taken from the steps."""
+        faults = self._faults(eta)
         table = np.array(list(faults.values()))
         if not table.any():
             return None
@@ -196,7 +212,8 @@ class Account:
         return float(self.leads.max(initial=0))
 
     def _one_row_at_a_time(self) -> str | None:
-        if (self.rows < 0).any() or (self.rates <= 0).any():
+        faults = self._faults(None)
+        if (faults["no_row"] | faults["direction"]).any():
             return None
         if self.bias_ratio < 0 or not self._b_follows(self.bias_ratio).all():
             return None
@@ -248,10 +265,34 @@ def _multiples(changes: Floats, of: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", changes, of) / np.where(squares > 0, squares, np.inf))
 
 
+def _largest(rows: Floats) -> Floats:
+    """The size of each row's largest entry. NumPy is far quicker at this column by column."""
+    return np.asarray(np.abs(rows.T, order="C").max(axis=0, initial=0))
+
+
+def _directions(rows: Floats) -> Floats:
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return np.asarray(rows / np.where(lengths > 0, lengths, 1))
+
+
+def _looked_up(changes: Floats, rows: Floats) -> Ints:
+    """For each change: a row that points just the same way, or -1 if none is quickly found.
+
+    Equal directions cast equal shadows on any line, so sorting by shadow brings them together.
+    """
+    changes, rows = _directions(changes), _directions(rows)
+    line = np.sin(np.arange(1, rows.shape[1] + 1) ** 2)
+    order = np.argsort(rows @ line)
+    places = np.searchsorted((rows @ line)[order], changes @ line)
+    neighbours = order[np.clip(places + np.arange(-4, 4)[:, None], 0, len(rows) - 1)]
+    cosines = np.array([np.einsum("ij,ij->i", changes, rows[each]) for each in neighbours])
+    best = neighbours[cosines.argmax(axis=0), np.arange(len(changes))]
+    return np.where(cosines.max(axis=0) > 1 - 1e-9, best, -1)
+
+
 def _nearest(changes: Floats, rows: Floats, either_way: bool) -> Ints:
     """For each change: the row that points most nearly along it."""
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    directions = (rows / np.where(lengths > 0, lengths, 1)).T
+    directions = _directions(rows).T
     found = []
     for part in np.array_split(changes, len(changes) * len(rows) // _CELLS_AT_ONCE + 1):
         along = part @ directions

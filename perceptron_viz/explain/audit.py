@@ -1,40 +1,39 @@
 """`audit`: what an imported log was found to be, in words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from perceptron_viz.arrays import Bools, Floats
 from perceptron_viz.data.shown import class_label
-from perceptron_viz.explain.logs.layouts import View
-from perceptron_viz.explain.logs.reading import Reading
-from perceptron_viz.explain.logs.search import explain
+from perceptron_viz.explain.logs.reading import Reading, stored_reading
 from perceptron_viz.learn import rule
 from perceptron_viz.learn.arithmetic import with_bias_input
 from perceptron_viz.learn.history import History, ImportedHistory, as_history
 from perceptron_viz.words.language import LanguageLike, speaking
-from perceptron_viz.words.messages import Message, joined, message
+from perceptron_viz.words.messages import Message, claim, joined, message
 from perceptron_viz.words.text import vector
 
-_VARIANT_NAMES = {"averaged_last": "averaged"}
+_MOST_BUGS_TOLD = 3
 
 
 @dataclass(frozen=True)
 class Audit:
-    """docs/your-own-perceptron.md explains the outcomes and lists the causes."""
+    """docs/logs.md explains the outcomes and lists the causes."""
 
     outcome: str  # "holds", "variant", "faulty" or "unclear"
     headline: Message
     explanation: Message | None = None  # the variant, the bug or the doubt
-    evidence: Message | None = None  # the first fault
+    evidence: Message | None = None  # the first entry that is no step of the rule
     assumed: Message | None = None  # how the log was read
     cause: str | None = None
     also_fits: tuple[str, ...] = ()  # other bugs that would leave the same log
     faulty_steps: tuple[int, ...] = ()
     missed: tuple[int, int] | None = None  # a wrong row that was passed over: the step, the row
     is_the_rule: bool = True  # or a variant that the history's settings describe
-    suspect: Message | None = None  # the bug of a faulty log, as surely as it can be named
+    suspect: Message | None = None  # a bug that leaves a faulty log
+    ending: Message | None = None  # how many rows are wrong at the end
 
     @property
     def ok(self) -> bool | None:
@@ -42,7 +41,7 @@ class Audit:
 
     @property
     def update(self) -> int | None:
-        """The first that breaks the rule, counting from 1."""
+        """The first step that is not the rule's, counting from 1."""
         return next(iter(self.faulty_steps), None)
 
     @property
@@ -51,10 +50,12 @@ class Audit:
 
     @property
     def lines(self) -> list[Message]:
-        """What was found, its cause, and what was assumed."""
+        """The facts, what would explain them, and what was assumed."""
         with speaking(self.headline.language):
-            found = joined(message("audit.sentence", text=self.headline), self.evidence)
-        return [line for line in (found, self.explanation, self.assumed) if line]
+            facts = joined(
+                message("audit.sentence", text=self.headline), self.evidence, self.ending
+            )
+        return [line for line in (facts, self.explanation, self.assumed) if line]
 
     @property
     def message(self) -> str:
@@ -71,7 +72,7 @@ class Audit:
 
 
 def audit(history: History, *, lang: LanguageLike = None) -> Audit:
-    """Say whether the rule, a variant or a known bug explains every entry of an imported log."""
+    """Say whether the rule, a variant or a known bug leaves every entry of an imported log."""
     with speaking(lang):
         return _audit(as_history(history))
 
@@ -79,45 +80,30 @@ def audit(history: History, *, lang: LanguageLike = None) -> Audit:
 def _audit(history: History) -> Audit:
     if not isinstance(history, ImportedHistory):
         return Audit("holds", message("audit.holds", updates=len(history)))
-    read = Reading(**history.reading) if history.reading else _read_again(history)
-    found = Audit(
+    read = stored_reading(history)
+    errors = int(history.errors_at([len(history)])[0])
+    return Audit(
         read.outcome,
         _headline(history, read),
         _explanation(read),
-        assumed=_assumed(history, read),
-        cause=_VARIANT_NAMES.get(read.cause or "", read.cause),
-        also_fits=tuple(read.rivals),
+        _evidence(history, read),
+        _assumed(history, read),
+        cause="averaged" if read.cause == "averaged_last" else read.cause,
+        also_fits=tuple(bug for bug in read.bugs if bug != read.cause),
         faulty_steps=tuple(read.faulty_steps),
         missed=(read.missed[0], read.missed[1]) if read.missed else None,
         is_the_rule=read.is_the_rule,
-        suspect=_suspect(read) if read.outcome == "faulty" else None,
+        suspect=_bugs(read.bugs[:1]) if read.outcome == "faulty" and read.bugs else None,
+        ending=claim(errors, "audit.ends_wrong", count=errors, rows=len(history.data))
+        or message("audit.ends_well"),
     )
-    if found.missed:
-        return replace(found, evidence=_missed_row(history, *found.missed))
-    return replace(found, evidence=_fault_at(history, found.update, read) if found.update else None)
-
-
-def _read_again(history: ImportedHistory) -> Reading:
-    """A version 1 run file holds the states alone, with a step for each entry that it kept."""
-    states = history.states_between(0, len(history))
-    view = View(history.data, states, np.full(len(states), -1), start="given", first_entry=0)
-    if not len(history):  # a log has at least one entry after its start
-        view = replace(view, states=states[[0, 0]], named=view.named[[0, 0]])
-    found = explain([view], None, False)
-    read, places = Reading.of(found, len(history), None), np.append(0, found.trail.places)
-    missed = read.missed and [int(places[read.missed[0]]), read.missed[1]]
-    return replace(read, faulty_steps=np.unique(places[read.faulty_steps]).tolist(), missed=missed)
 
 
 def _headline(history: History, read: Reading) -> Message:
     if read.outcome == "faulty":
-        if read.missed:
-            return message("audit.passes_over")
-        if read.faulty_steps:
-            return message("audit.breaks", step=read.faulty_steps[0])
-        return message("audit.not_the_run")
+        return message("audit.faulty" if read.bugs else "audit.not_the_run")
     if read.outcome == "holds" and not history.counts_updates:
-        return message("audit.could_hold", entries=read.entries)
+        return message("audit.holds_in_entries")
     return message(f"audit.{read.outcome}", updates=len(history))
 
 
@@ -126,72 +112,93 @@ def _explanation(read: Reading) -> Message | None:
         return None
     if read.outcome == "variant":
         return message(f"audit.variants.{read.cause}", margin=read.margin)
-    if read.outcome == "unclear":
-        return joined(message(f"audit.doubt.{read.doubt}", cause=_cause(read)), *_rivals(read))
-    count = message("audit.count", count=len(read.faulty_steps)) if read.faulty_steps[1:] else None
-    return joined(count, _suspect(read), *_rivals(read))
+    if read.outcome == "faulty":
+        return _bugs(read.bugs) or message("audit.aliased")
+    doubt = message(f"audit.doubt.{read.doubt}", eta=read.own_eta, given=read.given_eta)
+    return joined(_bugs(read.bugs), doubt, message("audit.check"))
 
 
-def _cause(read: Reading) -> Message:
-    return message(f"audit.cause.{read.cause or 'unknown'}", eta=read.given_eta or 0)
-
-
-def _suspect(read: Reading) -> Message:
-    return message("audit.possible" if len(read.rivals) > 2 else "audit.likely", cause=_cause(read))
-
-
-def _rivals(read: Reading) -> list[Message]:
-    """Two are explained, and any others are named."""
-    told, others = read.rivals[:2], tuple(read.rivals[2:])
-    rivals = [message("audit.rival", cause=message(f"audit.cause.{each}")) for each in told]
-    return [*rivals, message("audit.more_rivals", causes=others)] if others else rivals
+def _bugs(names: list[str]) -> Message | None:
+    told = [
+        message("audit.other_bug" if place else "audit.bug", bug=message(f"audit.cause.{name}"))
+        for place, name in enumerate(names[:_MOST_BUGS_TOLD])
+    ]
+    others = tuple(names[_MOST_BUGS_TOLD:])
+    return joined(*told, claim(others, "audit.more_bugs", names=others)) if told else None
 
 
 def _assumed(history: History, read: Reading) -> Message:
     w, b = history.state(0)
-    start: dict[str, Any] = {"w": vector(w.tolist()), "b": b}
     parts = [message(f"audit.read.kind.{read.kind}", count=read.entries)]
     parts += [
         message(f"audit.read.layout.{each}", positive=class_label(history.data, 1))
         for each in read.layout
     ]
-    if read.kind != "final" or len(history):
-        parts.append(message(f"audit.read.start.{read.start}", **start))
-    if read.kind not in ("unknown", "batch") and len(history):
+    if read.kind != "final":
+        parts.append(message(f"audit.read.start.{read.start}", w=vector(w.tolist()), b=b))
+    if read.kind not in ("final", "unknown"):
         parts.append(message(f"audit.read.order.{read.order}"))
-    if read.eta:
-        is_doubled = read.given_eta and np.isclose(read.eta, 2 * read.given_eta, atol=0)
-        key = "audit.read.doubled" if is_doubled else "audit.read.eta"
-        parts.append(message(key, eta=read.eta, given=read.given_eta))
-    if (
-        read.kind != "unknown"
-        and len(history)
-        and read.cause not in ("adaline", "sigmoid", "margin")
-    ):
-        parts.append(message(f"audit.read.ties.{history.settings.ties}"))
-    if read.rounding in ("decimals", "significant"):
-        parts.append(message(f"audit.read.{read.rounding}", count=read.digits))
+    if read.eta and not read.own_eta:
+        parts.append(message("audit.read.unchecked_eta", eta=read.eta))
+    elif read.eta:
+        is_doubled = read.given_eta and read.eta > 1.5 * read.given_eta
+        parts.append(
+            message("audit.read.doubled" if is_doubled else "audit.read.eta", eta=read.eta)
+        )
+    parts.append(message(f"audit.read.ties.{history.settings.ties}"))
+    if read.rounding:
+        parts.append(message("audit.read.rounded", place=2 * read.rounding))
     return message("audit.read.all", parts=tuple(parts))
 
 
-def _fault_at(history: History, step: int, read: Reading) -> Message:
-    """What the rule expected of one update, against what the log has."""
-    update, entry = history[step - 1], _entry(history, step)
-    logged = {"w": vector(update.w_change.tolist()), "b": update.b_change, "entry": entry}
-    if update.misclassified_idx < 0:
-        return message("audit.no_row", **logged)
-    row = _named(history, update.misclassified_idx)
-    if read.eta is None and not (update.w_change.any() or update.b_change):
-        return message("audit.no_change", row=row, entry=entry)
-    due = history.corrections(np.array([update.misclassified_idx]))[0]
-    is_usual = np.allclose(due, np.append(update.w_change, update.b_change), rtol=0.05, atol=0)
-    if update.y * update.score_before > 0 and is_usual:
-        return message(
-            "audit.was_right", row=row, score=update.score_before, y=f"{update.y:+d}", entry=entry
-        )
-    return message(
-        "audit.other_change", row=row, due_w=vector(due[:-1].tolist()), due_b=due[-1], **logged
-    )
+def _evidence(history: History, read: Reading) -> Message | None:
+    """The first entry that is no step of the rule: what was expected, and what was logged."""
+    if read.missed:
+        step, row = read.missed
+        key = "audit.missed" if step else "audit.missed_at_start"
+        return message(key, entry=step and _entry(history, step), **_scored(history, step, row))
+    if not read.fault:
+        return None
+    step, kind = read.faulty_steps[0], read.fault["kind"]
+    before, after = history.weights([step - 1, step])
+    row, entry = history.row_of(step), _entry(history, step)
+    if kind == "epoch":
+        due = _split(np.array(read.fault["expected"]) - before, "due_")
+        return message("audit.other_epoch", entry=entry, **_split(after - before), **due)
+    logged = {"entry": entry, **_split(after - before)}
+    if row is None:
+        return joined(message("audit.no_row", **logged), _nearest(history, read, step))
+    if kind == "was_right":
+        return message("audit.was_right", **logged, **_scored(history, step - 1, row))
+    due = _split(_steps_on(history, read)[row], "due_")
+    return message("audit.other_change", row=_named(history, row), **logged, **due)
+
+
+def _nearest(history: History, read: Reading, step: int) -> Message | None:
+    """Of the updates that the rule could make there, the one most like the logged change."""
+    wrong = np.flatnonzero(history.wrong(history.states([step - 1]))[0])
+    if not read.eta or not len(wrong):
+        return None
+    options = _steps_on(history, read)[wrong]
+    best = np.abs(options - history.changes(np.array([step - 1]))).sum(axis=1).argmin()
+    return message("audit.nearest", row=_named(history, wrong[best]), **_split(options[best]))
+
+
+def _steps_on(history: History, read: Reading) -> Floats:
+    """What the rule adds for each row."""
+    X = with_bias_input(history.data.X, True)
+    steps = np.zeros_like(X)
+    rule.update(steps, X, history.data.y[:, None], read.eta or history.settings.eta)
+    return steps
+
+
+def _split(weights: Floats, prefix: str = "") -> dict[str, Any]:
+    return {f"{prefix}w": vector(weights[:-1].tolist()), f"{prefix}b": float(weights[-1])}
+
+
+def _scored(history: History, step: int, row: int) -> dict[str, Any]:
+    score = history.scores(history.states([step]), np.array([row]))[0]
+    return {"row": _named(history, row), "score": score, "y": f"{history.data.y[row]:+d}"}
 
 
 def _named(history: History, row: int) -> Message:
@@ -200,27 +207,16 @@ def _named(history: History, row: int) -> Message:
     return message("audit.of_the_data", row=name) if history.data.row_word == "line" else name
 
 
-def _entry(history: History, step: int) -> Message | str:
+def _entry(history: History, step: int) -> int:
     entry = history.entry_of(step)
-    return "" if entry in (None, step) else message("audit.entry", number=entry)
-
-
-def _missed_row(history: History, step: int, row: int) -> Message:
-    score = history.scores(history.states([step]), np.array([row]))[0]
-    named, y = _named(history, row), f"{history.data.y[row]:+d}"
-    return message(
-        "audit.missed" if step else "audit.missed_at_start", step=step, row=named, score=score, y=y
-    )
+    return step if entry is None else entry
 
 
 def departures(history: History, found: Audit) -> tuple[Bools, Floats]:
-    """For every step: whether its update is not the plain rule's, and what that would add."""
+    """For every step: whether it is not the plain rule's, and what that would add."""
     states, rows = history.states_between(0, len(history)), history.rows
     X, y = with_bias_input(history.data.X, True)[rows], history.data.y[rows]
     is_due = rule.is_mistake(y, rule.score(states[:-1], X), history.settings.tie)
-    expected, eta = np.zeros_like(states), history.settings.eta
-    rule.update(expected[1:], X, (y * is_due)[:, None], eta)
-    if found.outcome != "variant":
-        return np.isin(np.arange(len(states)), found.faulty_steps), expected
-    is_same = np.isclose(np.diff(states, axis=0), expected[1:], rtol=0.02, atol=0.02 * eta)
-    return np.append(False, ~is_same.all(axis=1) & (rows >= 0)), expected
+    expected = np.zeros_like(states)
+    rule.update(expected[1:], X, (y * is_due)[:, None], history.settings.eta)
+    return np.isin(np.arange(len(states)), found.faulty_steps), expected

@@ -22,7 +22,8 @@ class Findings:
         self.history, data, answer = history, history.data, history.answer
         self.language = current_language()
         self.samples, self.features = data.X.shape
-        self.updates, self.epochs = len(history), history.epochs
+        self.updates = len(history)
+        self.epochs = history.epochs if history.counts_epochs else None
         self.stop_reason, self.radius = history.stop_reason, history.radius
         self.answer, self.w, self.b, self.errors = answer.kind, answer.w, answer.b, answer.errors
         self.original_w, self.original_b = data.in_original_units(self.w, self.b)

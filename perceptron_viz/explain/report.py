@@ -93,7 +93,8 @@ def outcome(found: Findings) -> list[Message]:
     weights = _answer(found, found.history.data.X, np.append(found.w, found.b))
     answer = {"weights": weights, "errors": found.errors, "step": found.pocket_update}
     lines = [
-        message("report.stopped", updates=found.updates, epochs=found.epochs, why=why),
+        claim(found.epochs is None, "report.log_stopped", updates=found.updates)
+        or message("report.stopped", updates=found.updates, epochs=found.epochs, why=why),
         message(f"report.{found.answer}", **answer),
     ]
     if tested := test_result(found):

@@ -25,7 +25,8 @@ class History(Record):
     """Every update of one run. Step k is the state after k updates; step 0 is the start."""
 
     def __repr__(self) -> str:
-        return f"<History of {self.data.title}: {counted(len(self), 'update')}, {self.stop_reason}>"
+        steps = counted(len(self), "update" if self.counts_updates else "step")
+        return f"<History of {self.data.title}: {steps}, {self.stop_reason}>"
 
     @overload
     def __getitem__(self, key: str) -> Numbers: ...

@@ -67,15 +67,22 @@ class Record:
     @cached_property
     def counts_updates(self) -> bool:
         """False for a log whose steps may each hold many updates, and for final weights alone."""
-        if not len(self):
-            return not (self.reading and self.reading["kind"] in ("final", "unknown"))
-        return bool((self.rows >= 0).any())
+        is_unread = self.reading and self.reading["kind"] in ("final", "unknown")
+        return not is_unread and bool((self.rows >= 0).all())
+
+    @property
+    def counts_epochs(self) -> bool:
+        """False for a log that does not hold its epochs. Earlier releases stored a guess."""
+        return not self.is_imported or bool(self.epochs and "edition" in (self.reading or {}))
 
     # Steps
 
     def row_of(self, step: int) -> int | None:
         row = int(self.rows[step - 1])
         return None if row < 0 else row
+
+    def epoch_of(self, step: int) -> int | None:
+        return int(self.update_epochs[step - 1]) if self.counts_epochs else None
 
     def entry_of(self, step: int) -> int | None:
         return None if self.entries is None else int(self.entries[step - 1])
@@ -262,6 +269,8 @@ class Record:
 
     @property
     def updates_per_epoch(self) -> Ints:
+        if not (self.counts_epochs and self.counts_updates):
+            raise PerceptronVizError("This log does not show how many updates each epoch made.")
         return np.bincount(self.update_epochs, minlength=self.epochs + 1)[1:]
 
     def alpha(self, step: int | None = None) -> Ints:

@@ -23,7 +23,7 @@ class Update:
     """One correction, with its arithmetic. `fixed` and `broke` are row indices."""
 
     step: int
-    epoch: int
+    epoch: int | None  # None for a log that does not hold its epochs
     misclassified_idx: int
     source_row: int | None  # its number in the source: the line, for a file
     row_name: str
@@ -44,6 +44,7 @@ class Update:
     broke: Ints
     alpha: int  # how many updates its row has caused, with this one
     _row_ids: Ints
+    _is_one_update: bool
 
     def source_rows(self, rows: Ints) -> list[int]:
         """Row indices as the numbers that the source gives them."""
@@ -51,8 +52,10 @@ class Update:
 
     def __repr__(self) -> str:
         fixed, broke = (listed(self.source_rows(r)) or "none" for r in (self.fixed, self.broke))
+        name = "Update" if self._is_one_update else "Step"
+        epoch = "" if self.epoch is None else f" (epoch {self.epoch:,})"
         return (
-            f"Update {self.step:,} (epoch {self.epoch:,}): {self.row_name}, {self.label}, "
+            f"{name} {self.step:,}{epoch}: {self.row_name}, {self.label}, "
             f"x = {vector(self.x.tolist())}, y = {self.y:+d}\n"
             f"  score   {number(self.score_before)} -> {number(self.score_after)}\n"
             f"  w       {vector(self.w_before.tolist())} -> {vector(self.w.tolist())}\n"
@@ -92,7 +95,8 @@ class Updates:
     def __repr__(self) -> str:
         shown = [repr(update) for update in self[:10]]
         more = ["…"] if len(self) > 10 else []
-        return "\n".join([counted(len(self), "update"), *shown, *more])
+        noun = "update" if self.history.counts_updates else "step"
+        return "\n".join([counted(len(self), noun), *shown, *more])
 
     @overload
     def __getitem__(self, key: str) -> Numbers: ...
@@ -131,6 +135,8 @@ class Updates:
             raise KeyError(f"No column {name!r}. The columns are {listed(COLUMNS)}.")
         if name == "alpha":
             return history.own_alphas[positions].astype(np.int64)
+        if name == "epoch" and not history.counts_epochs:
+            raise KeyError("This log does not hold its epochs.")
         stored = history.update_epochs if name == "epoch" else history.rows
         return stored[positions].astype(np.int64)
 
@@ -147,7 +153,7 @@ class Updates:
         ):
             yield Update(
                 step=position + 1,
-                epoch=int(history.update_epochs[position]),
+                epoch=history.epoch_of(position + 1),
                 misclassified_idx=row,
                 **_about_row(data, row),
                 score_before=float(old_scores[index]),
@@ -164,6 +170,7 @@ class Updates:
                 broke=(is_wrong[index] > was_wrong[index]).nonzero()[0],
                 alpha=int(history.own_alphas[position]),
                 _row_ids=data.row_ids,
+                _is_one_update=history.counts_updates,
             )
 
     def to_dataframe(self) -> "pd.DataFrame":
@@ -174,7 +181,7 @@ class Updates:
         data, steps = history.data, self["step"]
         columns: dict[str, Any] = {
             "step": steps,
-            "epoch": self["epoch"],
+            **({"epoch": self["epoch"]} if history.counts_epochs else {}),
             "misclassified_idx": rows,
             data.row_word: np.append(data.row_ids, -1)[rows],
             "label": np.array([*data.class_names, ""], dtype=object)[

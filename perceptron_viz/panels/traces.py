@@ -126,7 +126,7 @@ def errors_panel(setting: Setting) -> ChartPanel:
 
 def epochs_panel(setting: Setting) -> ChartPanel:
     history = setting.run.history
-    counts = history.updates_per_epoch if history.epochs else np.zeros(1)
+    counts = history.updates_per_epoch if history.epochs or history.is_imported else np.zeros(1)
     curves = [_counts("updates", np.arange(1, len(counts) + 1), counts, setting)]
     heading, across = words("plot.epochs"), words("label.epoch")
     return ChartPanel(setting, heading, across, curves, is_count=True, follows_updates=False)

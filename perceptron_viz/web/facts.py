@@ -24,6 +24,7 @@ def facts_of(found: Diagnosis, start: int, end: int) -> dict[str, Any]:
         "start": start,
         "end": end,
         "total": len(history),
+        "countsUpdates": history.counts_updates,
         "rows": len(data),
         "features": feature_labels(data),
         "classes": [str(class_label(data, sign)) for sign in (-1, 1)],
@@ -67,10 +68,10 @@ def _audit(found: Diagnosis) -> dict[str, Any] | None:
         "outcome": audit.outcome,
         "headline": str(audit.headline),
         "explanation": str(audit.explanation or ""),
+        "evidence": str(audit.evidence or ""),
         "reading": audit.reading,
         "first": audit.missed[0] if audit.missed else audit.update,
-        "missed": audit.missed
-        and {"step": audit.missed[0], "row": audit.missed[1], "text": str(audit.evidence)},
+        "missed": audit.missed and {"step": audit.missed[0], "row": audit.missed[1]},
     }
 
 

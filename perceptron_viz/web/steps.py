@@ -46,7 +46,7 @@ def run_for_page(
         *facts["ranking"]["rows"],
         *(facts["oscillation"] or {}).get("rows", []),
     ]
-    if found.audit and found.audit.outcome in ("faulty", "variant") and len(history):
+    if found.audit and found.audit.faulty_steps:
         differs, expected = departures(history, found.audit)
         arrays |= {"faulty": differs[steps].astype(np.uint8), "expected": expected[steps]}
     arrays |= _best_so_far(history, steps, arrays["errors"])
@@ -81,7 +81,6 @@ def _at_steps(found: Diagnosis, pictures: list[Picture], steps: Ints) -> dict[st
     weights = history.weights_of(states)
     arrays: dict[str, Numbers] = {
         "row": rows,
-        "epoch": of_update(history.update_epochs),
         "weights": weights,
         "norm": measure(weights, "norm"),
         "score_before": history.scores(before, rows),
@@ -91,6 +90,8 @@ def _at_steps(found: Diagnosis, pictures: list[Picture], steps: Ints) -> dict[st
     }
     if history.data.test:
         arrays["test_errors"] = history.count_errors(states, test=True)
+    if history.counts_epochs:
+        arrays["epoch"] = of_update(history.update_epochs)
     if history.entries is not None:
         arrays["entry"] = of_update(history.entries)
     for index, each in enumerate(pictures):

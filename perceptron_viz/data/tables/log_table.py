@@ -25,16 +25,39 @@ def read_log(path: PathLike) -> Any:
     suffix = Path(str(path)).suffix.lower()
     if suffix in (".json", ".jsonl", ".npy", ".npz"):
         return _stored(*read_content(path), suffix)
-    grid, name = read_grid(path)
+    try:
+        grid, name = read_grid(path)
+    except PerceptronVizError:
+        if (entry := _lone_entry(*read_content(path))) is None:
+            raise
+        return entry
     rows = np.any([column.cells.notna() & (column.cells != "") for column in grid.columns], axis=0)
     try:
         columns = {column.name: _values(grid, column, rows) for column in grid.columns}
     except PerceptronVizError as error:
         raise PerceptronVizError(f"In the log {name}: {error}") from None
     numbers = {name: values for name, values in columns.items() if values is not None}
+    if not numbers and (rows.any() or not grid.has_header):
+        raise PerceptronVizError(
+            f"The log {name} has no column of numbers. Write each entry as one line of numbers, "
+            "under a header such as w1,w2,b."
+        )
     if grid.has_header:
-        return numbers
-    return np.column_stack(list(numbers.values())) if numbers else []
+        return numbers or []
+    table = np.column_stack(list(numbers.values()))
+    # pandas numbers the columns from 0, and leaves the cell above its index empty.
+    if np.isnan(table[0, 0]) and np.array_equal(table[0, 1:], np.arange(len(numbers) - 1)):
+        return table[1:, 1:]
+    return table
+
+
+def _lone_entry(name: str, content: bytes | str) -> Floats | None:
+    """One line of numbers is too little to be a table, but it can be final weights."""
+    try:
+        (line,) = as_text(name, content, None)[0].strip().splitlines()
+        return np.array([re.split(r"\s*[,;]\s*|\s+", line)], dtype=float)
+    except ValueError:
+        return None
 
 
 def _stored(name: str, content: bytes | str, suffix: str) -> Any:

@@ -10,17 +10,19 @@ import numpy as np
 from perceptron_viz import limits
 from perceptron_viz.arrays import Floats, Ints
 from perceptron_viz.errors import PerceptronVizError
-from perceptron_viz.words.text import listed
+from perceptron_viz.words.text import counted, listed
 
 # The names that people give the parts of a log, in lower case and without punctuation.
 _NAMES = {
     "w": "w|ws|weights?|coefs?|th|theta|alphas?",
-    "b": "b|bs|bias|biases|intercept|th0|theta0|threshold",
+    "b": "b|bs|bias|biases|intercept|th0|theta0",
+    "threshold": "thresholds?",
     "misclassified_idx": "misclassifiedidx|row|idx|i",
     "step": "step|update",
     "epoch": "epochs?",
 }
-_ONE_WEIGHT = re.compile(r"(?:w|weights?|coef|theta|alpha)(\d+)|\d+")
+_COUNTS = ("misclassified_idx", "step", "epoch")
+_ONE_WEIGHT = re.compile(r"(?:w|weights?|coef|theta|alpha)(\d+)")
 
 
 @dataclass(frozen=True)
@@ -28,41 +30,72 @@ class Entries:
     w: Floats  # perhaps with the bias folded in, or as dual coefficients
     b: Floats | None
     rows: Ints  # -1 where the log names none
+    numbers: Ints  # the log's own `step`, or else from 1
+    epochs: Ints | None
+    is_threshold: bool  # whether the log calls b so
     is_one_array: bool  # whether all the entries of w share their memory
-    counts_epochs: bool  # whether it has a column of epochs, with a new one in each entry
 
 
 def read_entries(log: Any, given: dict[str, Any], features: Sequence[str], rows: int) -> Entries:
     """`given` holds the parts that came as keywords."""
-    parts = {name: part for name, part in given.items() if part is not None}
-    parts |= {} if log is None else _parts(log, features)
+    parts = {} if log is None else _parts(log, features)
+    given = {name: part for name, part in given.items() if part is not None}
+    if twice := parts.keys() & given.keys():
+        raise PerceptronVizError(f"{listed(sorted(twice))} is given both in the log and apart.")
+    parts |= given
     if "w" not in parts:
         raise PerceptronVizError("A log needs w: the weights after each update, visit or epoch.")
     try:
-        b = np.ravel(_numbers(parts["b"])) if "b" in parts else None
+        bias = parts.get("b", parts.get("threshold"))
+        b = None if bias is None else np.ravel(_numbers(bias))
         w = _table(_numbers(parts["w"]), b, len(features))
-        named = np.ravel(_numbers(parts.get("misclassified_idx", [-1] * len(w))))
-        steps = np.ravel(_numbers(parts.get("step", range(len(w)))))
+        named, steps, epochs = (_counts(parts, name, len(w)) for name in _COUNTS)
     except (TypeError, ValueError) as error:
         if isinstance(error, PerceptronVizError):
             raise
         raise PerceptronVizError("The log's entries must be numbers, in equal shapes.") from None
     if b is not None and len(b) != len(w):
         raise PerceptronVizError(f"The log has {len(w):,} entries of w, but {len(b):,} of b.")
-    if not {len(named), len(steps)} <= {len(w), len(w) - 1}:
-        raise PerceptronVizError("The log's misclassified_idx and step must be as long as its w.")
-    if np.any(np.diff(steps) < 0):
-        raise PerceptronVizError("The log's step goes backwards: give one run, in order.")
-    # One fewer: the start was logged, and has no row.
-    named = np.nan_to_num(np.pad(named, (len(w) - len(named), 0), constant_values=-1), nan=-1)
-    if np.any((named < -1) | (named >= rows) | (named != np.floor(named))):
-        raise PerceptronVizError(f"misclassified_idx must run from 0 to {rows - 1:,}.")
-    is_usable = np.abs(w if b is None else np.column_stack([w, b])) <= limits.MAGNITUDE
+    _check_weights(w if b is None else np.column_stack([w, b]))
+    if named.max() > rows:
+        raise PerceptronVizError(
+            f"The log names row {named.max():,}, but the data has {counted(rows, 'row')}."
+        )
+    # A step may count within its epoch, and then it is not the entry's number.
+    is_numbered = steps[-1] >= 0 and (np.diff(steps) >= 0).all()
+    has_epochs = epochs[-1] >= 0
+    if (np.diff(epochs) < 0).any() or not (is_numbered or has_epochs or steps[-1] < 0):
+        name = "epoch" if has_epochs else "step"
+        raise PerceptronVizError(f"The log's {name} goes backwards: give one run, in order.")
+    return Entries(
+        w,
+        b,
+        named,
+        np.maximum(steps, 0) if is_numbered else np.arange(len(w)) + 1,
+        epochs if has_epochs else None,
+        "b" not in parts and "threshold" in parts,
+        _is_one_array(parts["w"]),
+    )
+
+
+def _counts(parts: dict[str, Any], name: str, entries: int) -> Ints:
+    """Whole numbers, with -1 for none. There may be one fewer, since the start has none."""
+    values = np.nan_to_num(np.ravel(_numbers(parts.get(name, np.full(entries, -1)))), nan=-1)
+    if len(values) not in (entries, entries - 1):
+        raise PerceptronVizError(
+            f"The log has {entries:,} entries of w, but {len(values):,} of {name}."
+        )
+    if np.any((values < -1) | (values >= 2**31) | (values != np.floor(values))):
+        raise PerceptronVizError(f"The log's {name} must hold whole numbers, from 0 up.")
+    return np.pad(values, (entries - len(values), 0), constant_values=-1).astype(np.int64)
+
+
+def _check_weights(table: Floats) -> None:
+    is_usable = np.abs(table) <= limits.MAGNITUDE
     if not is_usable.all():
-        entry = is_usable.all(axis=1).argmin() + 1
-        raise PerceptronVizError(f"Entry {entry:,} of the log is missing, NaN or has overflowed.")
-    counts_epochs = len(set(map(str, np.ravel(parts.get("epoch", []))))) == len(w) > 1
-    return Entries(w, b, named.astype(np.int64), _is_one_array(parts["w"]), counts_epochs)
+        entry, column = np.argwhere(~is_usable)[0]
+        what = "is missing or NaN" if np.isnan(table[entry, column]) else "has overflowed"
+        raise PerceptronVizError(f"Entry {entry + 1:,} of the log has a weight that {what}.")
 
 
 def _numbers(part: Any) -> Floats:
@@ -129,13 +162,7 @@ def _named_parts(columns: dict[Any, Any], features: Sequence[str]) -> dict[str, 
         return re.sub(r"[\W_]", "", str(name).lower())
 
     known = {plain(name): column for name, column in columns.items()}
-    for prefix in "w", "":
-        if all(prefix + plain(name) in known for name in features):
-            singles = [known.pop(prefix + plain(name)) for name in features]
-            break
-    else:
-        numbered = {int(m[1] or m[0]): m[0] for m in map(_ONE_WEIGHT.fullmatch, known) if m}
-        singles = [known.pop(numbered[number]) for number in sorted(numbered)]
+    singles = [known.pop(name) for name in _weight_columns(list(known), list(map(plain, features)))]
     parts = {
         part: known[name]
         for part, pattern in _NAMES.items()
@@ -153,6 +180,16 @@ def _named_parts(columns: dict[Any, Any], features: Sequence[str]) -> dict[str, 
             f"The log has {listed(columns) or 'nothing'}, but needs w, or w1, w2 and so on, and b."
         )
     return parts
+
+
+def _weight_columns(names: list[str], features: list[str]) -> list[str]:
+    """Columns named after the features come last, since a table may show each visit's x too."""
+    numbered = {int(found[1]): found[0] for found in map(_ONE_WEIGHT.fullmatch, names) if found}
+    if all(f"w{feature}" in names for feature in features) and len(numbered) <= len(features):
+        return [f"w{feature}" for feature in features]
+    if numbered or any(re.fullmatch(_NAMES["w"], name) for name in names):
+        return [numbered[number] for number in sorted(numbered)]
+    return features if {*features} <= {*names} else sorted(filter(str.isdecimal, names), key=int)
 
 
 def _is_one_array(entries: Any) -> bool:

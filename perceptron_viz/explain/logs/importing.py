@@ -1,4 +1,4 @@
-"""`import_run`: someone else's log as a History, under the reading that explains it."""
+"""`import_run`: someone else's log as a History, with what the audit found of it."""
 
 import os
 from dataclasses import asdict
@@ -14,12 +14,11 @@ from perceptron_viz.data.inputs import as_dataset, checked_dataset
 from perceptron_viz.data.points import as_points
 from perceptron_viz.data.signs import label_order
 from perceptron_viz.errors import PerceptronVizError, real_number
-from perceptron_viz.explain.logs.attempt import Trail
 from perceptron_viz.explain.logs.entries import Entries, read_entries
-from perceptron_viz.explain.logs.explanation import Explanation
 from perceptron_viz.explain.logs.layouts import views
-from perceptron_viz.explain.logs.reading import Reading
-from perceptron_viz.explain.logs.search import explain
+from perceptron_viz.explain.logs.outcome import outcome_of
+from perceptron_viz.explain.logs.reading import Reading, reading_of
+from perceptron_viz.explain.logs.stepwise import Match
 from perceptron_viz.learn.history import History, ImportedHistory
 from perceptron_viz.learn.settings import TIES, Settings
 from perceptron_viz.progress import working
@@ -41,7 +40,7 @@ def import_run(
 ) -> History:
     """A history from your own perceptron's weights, kept at each update, visit or epoch.
 
-    Give the data as for `fit`. docs/your-own-perceptron.md lists the forms of a log.
+    Give the data as for `fit`. docs/logs.md lists the forms of a log.
     """
     if isinstance(X, Dataset) and log is None:
         y, log = None, y
@@ -57,8 +56,8 @@ def import_run(
     may_swap = [label_order(name)[1] for name in data.class_names] not in ([-1, 1], [0, 1])
     may_swap = may_swap and data.class_names[1].lower() != "true"
     start = _start(entries, data, initial_w, initial_b)
-    found = explain(views(data, entries, start, may_swap), eta, entries.is_one_array)
-    return _history(found, Reading.of(found, len(entries.w), eta))
+    found = outcome_of(views(data, entries, start, may_swap), eta, entries.is_one_array)
+    return _history(found.match, reading_of(found, len(entries.w), eta), entries)
 
 
 def _as_data(X: Any, y: Any) -> Dataset:
@@ -80,52 +79,54 @@ def _as_data(X: Any, y: Any) -> Dataset:
 
 
 def _start(entries: Entries, data: Dataset, initial_w: Any, initial_b: float) -> Floats | None:
-    """Laid out as an entry is: its w, and then its b."""
-    if initial_w is None and not initial_b:
+    """Its w, with a weight for each feature or laid out as an entry's, and then its b."""
+    given = Settings(initial_w=initial_w, initial_b=np.ravel(initial_b)[0].item())
+    if given.initial_w is None and not given.initial_b:
         return None
     width = entries.w.shape[1]
-    start = Settings(initial_w=initial_w, initial_b=np.ravel(initial_b)[0].item())
-    if start.initial_w is not None and len(start.initial_w) == data.features != width:
+    is_apart = width == data.features + 1 and len(given.initial_w or ()) != width
+    if given.initial_b and entries.b is None and not is_apart:
         raise PerceptronVizError(
-            f"The log's entries have {width} weights, so give initial_w the same way."
+            "initial_b is given, but the log has no b of its own. Log b too or, if the bias is "
+            "one of the weights, put it in initial_w."
         )
-    return np.array(start.start(width))
+    return np.array(given.start(data.features if is_apart else width))
 
 
-def _history(found: Explanation, reading: Reading) -> History:
-    trail, view = found.trail, found.trail.attempt.view
+def _history(match: Match, reading: Reading, entries: Entries) -> History:
+    states, logged = match.states, match.places + match.view.first_entry - 1
     # A fixed order lets the run be called a cycle, so it is claimed only for the rule itself.
     settings = Settings(
         eta=float(np.clip(reading.eta or 1.0, *limits.ETA)),
-        order=trail.order if reading.is_the_rule and trail.order != "any" else "random",
-        ties=next(name for name, tie in TIES.items() if tie == trail.attempt.tie),
-        initial_w=tuple(trail.states[0, :-1]),
-        initial_b=trail.states[0, -1],
-        bias=found.cause != "no_bias",
-        update_margin=reading.margin,
+        order=match.order if reading.is_the_rule and match.order != "any" else "random",
+        ties=next(name for name, tie in TIES.items() if tie == match.tie),
+        initial_w=tuple(states[0, :-1]),
+        initial_b=states[0, -1],
+        bias=reading.cause != "no_bias",
     )
-    epochs, count = _epochs(trail)
+    update_epochs, epochs = _epochs(match, entries, logged)
     return ImportedHistory(
-        view.data,
+        match.view.data,
         settings,
-        trail.rows,
-        trail.states,
+        match.rows,
+        states,
         reading=asdict(reading),
-        entries=trail.places + view.first_entry,
-        update_epochs=epochs,
-        epochs=count,
+        entries=entries.numbers[logged],
+        update_epochs=update_epochs,
+        epochs=epochs,
         stop_reason="end_of_log",
     )
 
 
-def _epochs(trail: Trail) -> tuple[Ints, int]:
-    """Each update's epoch, and their number."""
-    size = len(trail.attempt.view.X)
-    if trail.visits is not None:
-        return trail.visits[:-1] // size + 1, -(-int(trail.visits[-1]) // size)
-    if trail.kind == "visit":
-        return (trail.places - 1) // size + 1, -(-(len(trail.attempt.view.states) - 1) // size)
-    epochs = trail.places if (trail.rows < 0).all() or trail.order == "restart" else None
-    if epochs is None:
-        epochs = np.cumsum(np.diff(trail.rows, prepend=size) <= 0)
-    return epochs, int(epochs.max(initial=0))
+def _epochs(match: Match, entries: Entries, logged: Ints) -> tuple[Ints, int]:
+    """Each step's epoch, and their number. Both are 0 where the log does not hold them."""
+    view, size = match.view, len(match.view.X)
+    if entries.epochs is not None:
+        from_one = entries.epochs + (entries.epochs[view.first_entry :].min(initial=1) == 0)
+        return from_one[logged], int(from_one[-1])
+    if match.loop.name == "rule" and match.visits is not None and match.kind != "update":
+        # A first entry that is read as the start may itself be the end of an epoch.
+        is_counted = match.kind == "visit" or view.start != "first"
+        if is_counted and match.visits[-1] % size == 0:
+            return match.visits[:-1] // size + 1, int(match.visits[-1] // size)
+    return np.zeros(len(logged), dtype=np.int64), 0

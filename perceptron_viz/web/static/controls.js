@@ -24,6 +24,7 @@ function nextFault() {
 }
 
 function nextEpoch() {
+  if (!arrays.epoch) return;
   const now = at("epoch", player.step);
   go(updatesWhere((step) => at("epoch", step) > now)[0], words("page.no_later_epoch"));
 }
@@ -144,9 +145,10 @@ function openRun(itsFacts, itsArrays) {
   buildUpdate();
   buildRows();
   $("choice").hidden = true;
+  $("epoch").hidden = !arrays.epoch;
   $("cycle").hidden = $("loop").hidden = typeof facts.cycle?.lap !== "number";
   $("fault").hidden = typeof facts.audit?.first !== "number" && !faultySteps().length;
-  if (facts.audit?.outcome === "variant") $("fault").firstChild?.replaceWith(`${words("page.button.difference")} `);
+  if (facts.audit && facts.audit.outcome !== "faulty") $("fault").firstChild?.replaceWith(`${words("page.button.difference")} `);
   $("oscillation").hidden = !facts.oscillation;
   drawTrace();
   moveCursor(player.step);

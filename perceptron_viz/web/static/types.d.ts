@@ -40,6 +40,7 @@ interface Facts {
   start: number;
   end: number;
   total: number;
+  countsUpdates: boolean;
   rows: number;
   features: string[];
   classes: [string, string];
@@ -55,9 +56,10 @@ interface Facts {
     outcome: string;
     headline: string;
     explanation: string;
+    evidence: string;
     reading: string;
     first: number | null;
-    missed: { step: number; row: number; text: string } | null;
+    missed: { step: number; row: number } | null;
   } | null;
   ranking: { rows: number[]; tied: number };
   oscillation: { rows: number[]; lines: string[] } | null;

@@ -5,7 +5,7 @@ const MOST_LISTED = 12;
 function buildUpdate() {
   for (const id of ["details", "weights", "outcomes", "pocket"]) $(id).replaceChildren();
   Object.assign($("window"), { textContent: facts.window, hidden: !facts.window });
-  const audit = facts.audit ? [facts.audit.explanation, facts.audit.reading].filter(Boolean) : [];
+  const audit = facts.audit ? [facts.audit.evidence, facts.audit.explanation, facts.audit.reading].filter(Boolean) : [];
   for (const line of [...audit, ...facts.details]) add($("details"), "li", line);
 
   const names = {
@@ -83,20 +83,22 @@ function showUpdate(step) {
 /** @param {number} step */
 function showHeading(step) {
   if (step === facts.start) {
-    $("step").textContent = facts.total ? words("page.before_update", { step: step + 1 }) : words("page.no_updates");
+    const [before, none] = facts.countsUpdates
+      ? ["page.before_update", "page.no_updates"]
+      : ["page.before_step", "page.no_steps"];
+    $("step").textContent = words(facts.total ? before : none, { step: step + 1 });
     return;
   }
-  const hasRow = at("row", step) >= 0;
   let place = words("page.of_total", { total: facts.total });
-  if (hasRow) place = words("page.in_epoch", { place, epoch: at("epoch", step) });
+  if (arrays.epoch) place = words("page.in_epoch", { place, epoch: at("epoch", step) });
   if (arrays.entry && at("entry", step) !== step) place = words("page.at_entry", { place, entry: at("entry", step) });
-  $("step").textContent = `${words(hasRow ? "film.update" : "film.step", { step })} `;
+  $("step").textContent = `${words(facts.countsUpdates ? "film.update" : "film.step", { step })} `;
   add($("step"), "small", place);
 }
 
 function startSentence() {
   const wrong = words("page.at_start", { errors: at("errors", facts.start), rows: facts.rows });
-  return joined([wrong, facts.total ? words("page.press") : ""]);
+  return joined([wrong, facts.total ? words(facts.countsUpdates ? "page.press" : "page.press_for_step") : ""]);
 }
 
 /** @type {(step: number, row: number) => string} */
@@ -118,7 +120,7 @@ function updateSentence(step, row) {
 function finding(step, isFaulty) {
   const { audit } = facts;
   if (!audit) return "";
-  if (audit.missed?.step === step) return joined([audit.missed.text, audit.explanation]);
-  if (isFaulty) return joined([words(audit.outcome === "variant" ? "page.differs" : "page.breaks"), audit.explanation]);
+  if (audit.missed?.step === step) return joined([audit.evidence, audit.explanation]);
+  if (isFaulty) return joined([words(audit.outcome === "faulty" ? "page.breaks" : "page.differs"), audit.explanation]);
   return audit.first === null ? audit.explanation : "";
 }
