@@ -179,14 +179,17 @@ class Account:
         return weights
 
     def signs_under(self, weights: Floats) -> Floats:
-        """The sign of each row's score, and 0 where rounding could decide."""
-        error = self.rounding + _SINGLE_PRECISION * np.abs(weights).max()
-        scores = self.X @ weights
+        """The sign of each row's score, and 0 where rounding could decide. It takes a stack too."""
+        error = self.rounding + _SINGLE_PRECISION * np.abs(weights).max(axis=-1, keepdims=True)
+        scores = weights @ self.X.T
         return np.where(np.abs(scores) <= error * np.abs(self.X).sum(axis=1), 0, np.sign(scores))
 
     def wrong_rows(self, weights: Floats) -> Ints:
         """Under the tie rule that is kindest to these weights."""
         signs = self.signs_under(weights)
+        # Halves and quarters add up exactly. With other numbers, a tie may have gone either way.
+        if (64 * weights % 1).any() or (64 * self.X[signs == 0] % 1).any():
+            signs = np.where(signs, signs, self.y)
         wrong = (np.flatnonzero(rule.is_mistake(self.y, signs, tie)) for tie in (1, -1))
         return min(wrong, key=len)
 
@@ -224,39 +227,34 @@ class Account:
             return "margin"
         return "bias_rate" if self.changes[:, -1].any() else "no_bias"
 
-    def _is_one_rate(self, steps: Floats) -> bool:
-        """Whether every change is the same positive multiple of its entry in `steps`."""
-        steps = steps * np.append(np.ones(steps.shape[1] - 1), self.changes[:, -1].any())
-        eta = _multiples(self.changes[:1], steps[:1])[0]
-        misses = np.abs(self.changes - eta * steps).max(axis=1)
+    def _first_that_fits(self, names: list[str], steps: Floats) -> str | None:
+        """`steps` has each loop's steps at a rate of 1. One rate must turn them into the changes."""
+        steps[..., -1] *= self.changes[:, -1].any()
+        etas = _multiples(np.broadcast_to(self.changes[0], steps[:, 0].shape), steps[:, 0])
+        misses = np.abs(self.changes - etas[:, None, None] * steps).max(axis=2)
         leeway = 2 * self._leeway + 1e-3 * np.abs(self.changes).max(axis=1)
-        return bool(eta > 0 and len(self) > 2 and (misses <= leeway).all())
+        fitting = np.flatnonzero((etas > 0) & (misses <= leeway).all(axis=1))
+        return names[fitting[0]] if len(fitting) and len(self) > 2 else None
 
     def _smooth(self) -> str | None:
-        X, y = self.X[self.rows], self.y[self.rows]
-        fitting = (
-            name
-            for name, gain in SMOOTH_GAINS
-            if self._is_one_rate(gain(y, y * self.leads)[:, None] * X)
-        )
-        return next(fitting, None)
+        if (self.rows < 0).any():
+            return None
+        y = self.y[self.rows]
+        gains = np.array([gain(y, y * self.leads) for _, gain in SMOOTH_GAINS])
+        names = [name for name, _ in SMOOTH_GAINS]
+        return self._first_that_fits(names, gains[..., None] * self.X[self.rows])
 
     def _batch(self) -> str | None:
-        """Each step adds up the corrections of all the rows."""
+        """Each step adds up the corrections of all the rows, or takes their mean."""
         if len(self) * len(self.X) > _CELLS_AT_ONCE:
             return None
-        signs = np.array([self.signs_under(state) for state in self.states[:-1]])
-        gains = [self.y * rule.is_mistake(self.y, signs, tie) for tie in (0, 1, -1)]
-        gains += [self.y - signs, self.y * (self.y * (self.states[:-1] @ self.X.T) < 1)]
-        for gain in gains:
-            counts = np.maximum(np.count_nonzero(gain, axis=1), 1)[:, None]
-            if self._is_one_rate(gain @ self.X) or self._is_one_rate(gain @ self.X / counts):
-                return "batch"
-        scores = self.states[:-1] @ self.X.T
-        fitting = (
-            name for name, gain in SMOOTH_GAINS if self._is_one_rate(gain(self.y, scores) @ self.X)
-        )
-        return next(fitting, None)
+        y, signs, scores = self.y, self.signs_under(self.states[:-1]), self.states[:-1] @ self.X.T
+        gains = [y * rule.is_mistake(y, signs, tie) for tie in (0, 1, -1)]
+        sums = np.array([*gains, y - signs, y * (y * scores < 1)])
+        means = sums / np.maximum(np.count_nonzero(sums, axis=2, keepdims=True), 1)
+        smooth = [gain(y, scores) for _, gain in SMOOTH_GAINS]
+        names = ["batch"] * 2 * len(sums) + [name for name, _ in SMOOTH_GAINS]
+        return self._first_that_fits(names, np.concatenate([sums, means, smooth]) @ self.X)
 
 
 def _multiples(changes: Floats, of: Floats) -> Floats:
