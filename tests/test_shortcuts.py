@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import perceptron_viz as pv
-from perceptron_viz.explain.logs import single_updates
+from perceptron_viz.explain.logs import stepwise
 from tests.helpers import run
 
 
@@ -39,7 +39,7 @@ def test_a_long_log_is_read_as_one_entry_at_a_time_reads_it(monkeypatch, digits)
     real = run(np.vstack([noisy.X, noisy.X[:5]]), [*noisy.y, *noisy.y[:5]], max_updates=900)
     log = {"w": real["w"].round(digits), "b": real["b"]}
     quick = pv.import_run(real.data, log)
-    monkeypatch.setattr(single_updates, "_sure_visits", lambda *_: [])
+    monkeypatch.setattr(stepwise, "_all_at_once", lambda _: None)
     assert quick.rows.tolist() == pv.import_run(real.data, log).rows.tolist() == real.rows.tolist()
     assert pv.audit(quick).outcome == "holds" and quick.settings.order == "cyclic"
 

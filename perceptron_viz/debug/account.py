@@ -269,7 +269,7 @@ def _largest(rows: Floats) -> Floats:
 
 
 def _directions(rows: Floats) -> Floats:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
     return np.asarray(rows / np.where(lengths > 0, lengths, 1))
 
 

@@ -129,14 +129,16 @@ def _bugs(names: list[str]) -> Message | None:
 
 def _assumed(history: History, read: Reading) -> Message:
     w, b = history.state(0)
-    parts = [message(f"audit.read.kind.{read.kind}", count=read.entries)]
+    # In any order, an entry that changes nothing may be a visit or a mere repeat.
+    kind = "some_idle" if (read.kind, read.order) == ("visit", "any") else read.kind
+    parts = [message(f"audit.read.kind.{kind}", count=read.entries)]
     parts += [
         message(f"audit.read.layout.{each}", positive=class_label(history.data, 1))
         for each in read.layout
     ]
     if read.kind != "final":
         parts.append(message(f"audit.read.start.{read.start}", w=vector(w.tolist()), b=b))
-    if read.kind not in ("final", "unknown"):
+    if read.kind in ("update", "visit", "epoch"):
         parts.append(message(f"audit.read.order.{read.order}"))
     if read.eta and not read.own_eta:
         parts.append(message("audit.read.unchecked_eta", eta=read.eta))

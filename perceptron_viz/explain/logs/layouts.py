@@ -100,7 +100,8 @@ def views(data: Dataset, entries: Entries, start: Floats | None, may_swap: bool)
         others = [view for view in others if view.errors <= min(each.errors for each in plain)]
     found = [each for view in (*plain, *others) for each in _starts(view, start is not None)]
     found += [_with_offset(view) for view in found if view.is_plain]
-    if rounding := _rounding(entries):
+    table = entries.w if entries.b is None else np.column_stack([entries.w, entries.b])
+    if rounding := rounding_of(table):
         found += [replace(view, rounding=rounding) for view in found]
     return found
 
@@ -212,17 +213,17 @@ def _starts(view: LogView, is_given: bool) -> list[LogView]:
     return [logged, unlogged] if logged.named[0] < 0 else [unlogged, logged]
 
 
-def _rounding(entries: Entries) -> float:
+def rounding_of(table: Floats) -> float:
     """Half of the last place that the log prints, if its changes are large beside that."""
-    table = entries.w if entries.b is None else np.column_stack([entries.w, entries.b])
     values = table[spread_sample(len(table), 2 + 600 // table.shape[1])].ravel()
     texts = [np.format_float_scientific(value).split("e") for value in np.abs(values[values != 0])]
     if not texts:
         return 0.0
     powers = np.array([int(power) for _, power in texts])
     decimals = np.array([len(digits) - 2 for digits, _ in texts])
-    # The coarser of a fixed number of decimals, and a fixed number of significant digits.
-    rounding = 0.5 * 10.0 ** int(max((powers - decimals).min(), powers.max() - decimals.max()))
+    # The coarser of a fixed number of decimals, and of four or more significant digits.
+    place = max((powers - decimals).min(), powers.max() - max(decimals.max(), 3))
+    rounding = 0.5 * 10.0 ** int(place)
     changes = np.abs(np.diff(table[:2000], axis=0, prepend=0)).max(axis=1)
     is_clear = changes.any() and np.median(changes[changes > 0]) >= CLEAR_STEP * rounding
     return rounding if is_clear and decimals.max() < 8 else 0.0

@@ -74,6 +74,9 @@ def _correct_matches(views: Sequence[LogView], hints: list[float]) -> Iterator[M
     unbiased = [view for view in moving if len(view.moves) and not view.states[:, -1].any()]
     yield from filter(_shows_enough, _matches(unbiased, [loops.NO_BIAS], hints))
     moving = [view for view in moving if len(view.moves) >= _ENOUGH_CHANGES]
+    if views[0].is_large:  # too slow to replay for every variant
+        yield from chain.from_iterable(_by_the_account(view, hints) for view in moving)
+        return
     yield from _with_an_answer_last(moving, hints)
     others = [loops.OWN_BIAS_RATE, *loops.SMOOTH]
     for view in moving:
@@ -107,11 +110,10 @@ def _matches(views: Sequence[LogView], tried: list[Loop], hints: list[float]) ->
 
 
 def _shows_enough(found: Match) -> bool:
-    """A change or two may be final weights, or fit by accident, unless they leave no row wrong."""
-    view = found.view
-    is_anchored = view.is_plain and len(view.moves) >= (1 if view.start == "given" else 2)
-    is_anchored = is_anchored and view.start != "first"
-    return len(view.moves) >= _ENOUGH_CHANGES or is_anchored or found.ends_well
+    """A change or two can fit by accident, so then nothing may be assumed to make them fit."""
+    view, changes = found.view, len(found.view.moves)
+    is_anchored = changes >= {"given": 1, "zero": 2}.get(view.start, _ENOUGH_CHANGES)
+    return changes >= _ENOUGH_CHANGES or (view.is_plain and (is_anchored or found.ends_well))
 
 
 def _by_the_account(view: LogView, hints: list[float]) -> Iterator[Match]:
@@ -125,7 +127,7 @@ def _by_the_account(view: LogView, hints: list[float]) -> Iterator[Match]:
         found = replace(_as_it_stands(view), loop=RULE if name == "rule" else Loop(str(name)))
         if name in ("rule", "decaying_rate"):
             yield replace(found, kind="visit" if len(view.states) > len(account) + 1 else "update")
-        else:
+        elif name == "batch" or (account.rows < 0).any():  # one row at a time is replayed instead
             yield replace(found, rows=np.full(len(account), -1), eta=None)
 
 
@@ -212,20 +214,26 @@ def _bugs(
     """A match for each bug that leaves the whole log, taken as it stands."""
     plain = [view for view in views if view.is_plain and not view.is_large]
     for replay in [step_matches, epoch_matches][: 1 + with_epochs]:
+        in_any_order: list[Match] = []
         for view in plain:
             found: dict[str, Match] = {}
             for loop in tried:
-                # In any order, a loop with the rule's step could pass over whatever it liked.
-                matches = (
-                    each
-                    for each in replay(view, loop, hints)
-                    if each.order != "any" or not loop.has_usual_step
-                )
+                matches = filter(_shows_a_bug, replay(view, loop, hints))
                 if loop.name not in found and (match := next(matches, None)):
                     found[loop.name] = match
-            if found:
-                return sorted(found.values(), key=lambda each: each.order == "any")
+            bugs = sorted(found.values(), key=lambda each: each.order == "any")
+            if bugs and bugs[0].order != "any":
+                return bugs
+            in_any_order = in_any_order or bugs
+        if in_any_order:
+            return in_any_order
     return []
+
+
+def _shows_a_bug(found: Match) -> bool:
+    """In any order a loop can pass over what it likes, so only its changes can show its bug."""
+    has_own_changes = not found.loop.has_usual_step and len(found.view.moves) >= _ENOUGH_CHANGES
+    return found.order != "any" or has_own_changes
 
 
 def _doubted(shown: Match, doubt: str, bugs: list[Match]) -> Outcome:
@@ -266,9 +274,7 @@ def _standing_still(views: Sequence[LogView], hints: list[float]) -> Outcome:
             return Outcome("unclear", shown, doubt="unexplained")
         return Outcome("unclear", replace(shown, kind="final"), doubt="final")
     bugs = _bugs(views, hints, with_epochs=True) if shown.view.errors else []
-    if bugs and not _entries(views[0]).any():
-        return _doubted(shown, "same", bugs)
-    return Outcome("unclear", shown, "aliased", "same", tuple(bugs))
+    return _doubted(shown, "same", bugs) if bugs else Outcome("unclear", shown, "aliased", "same")
 
 
 def _as_logged(views: Sequence[LogView]) -> Match:

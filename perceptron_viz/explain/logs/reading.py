@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_viz.debug.account import Account
 from perceptron_viz.explain.logs.epochs import epochs_of_the_rule
-from perceptron_viz.explain.logs.layouts import LogView
+from perceptron_viz.explain.logs.layouts import LogView, rounding_of
 from perceptron_viz.explain.logs.loops import RULE
 from perceptron_viz.explain.logs.outcome import Outcome, has_rate, outcome_of
 from perceptron_viz.explain.logs.stepwise import Attempt, Match, passed_over
@@ -47,7 +47,8 @@ class Reading:
 @np.errstate(all="ignore")
 def reading_of(found: Outcome, entries: int, given_eta: float | None) -> Reading:
     match, view = found.match, found.match.view
-    eta = (match.eta if has_rate(match, given_eta) else None) or given_eta
+    own_eta = match.eta if len(view.moves) else None  # with no change, any rate would do
+    eta = (own_eta if has_rate(match, given_eta) else None) or given_eta
     faulty_steps, fault = _faults(match, eta)
     return Reading(
         outcome=found.name,
@@ -58,7 +59,7 @@ def reading_of(found: Outcome, entries: int, given_eta: float | None) -> Reading
         kind=match.kind,
         order=match.order,
         eta=eta,
-        own_eta=match.eta,
+        own_eta=own_eta,
         given_eta=given_eta,
         margin=float(match.loop.margin),
         start=view.start,
@@ -106,19 +107,20 @@ def stored_reading(history: ImportedHistory) -> Reading:
     stored = history.reading or {}
     if stored.get("edition") == EDITION:
         return Reading(**stored)
-    states, named = history.states_between(0, len(history)), np.append(-1, history.rows)
-    if not len(history):  # a log has at least one entry
-        view = LogView(history.data, states, named)
-    else:
-        view = LogView(history.data, states, named, start="given", first_entry=0)
-    rounding = 0.5 * 10.0 ** -stored["digits"] if stored.get("rounding") == "decimals" else 0.0
-    eta = stored.get("given_eta")
-    found = outcome_of([view, replace(view, rounding=rounding)][: 1 + bool(rounding)], eta, False)
-    read = reading_of(found, len(view.states) - 1 + view.first_entry, eta)
-    steps = np.append(0, found.match.places)
+    states = history.states_between(0, len(history))
+    named = np.concatenate([[-1], history.rows])
+    view = LogView(history.data, states, named)
+    if len(history):  # otherwise its one state is all that is left of the log
+        view = replace(view, start="given", first_entry=0)
+    views, eta = [view], stored.get("given_eta")
+    if rounding := rounding_of(states):
+        views.append(replace(view, rounding=rounding))
+    found = outcome_of(views, eta, is_one_array=False)
+    read, steps = reading_of(found, len(history), eta), np.append(0, found.match.places)
     return replace(
         read,
-        layout=stored.get("layout", []),
+        kind="stored",
+        start="stored",
         faulty_steps=np.unique(steps[read.faulty_steps]).tolist(),
         missed=read.missed and [int(steps[read.missed[0]]), read.missed[1]],
     )
