@@ -40,7 +40,7 @@ ALLOWED = {
     "teaching": PICTURES | {"datasets", "formats", "render", "decks", "animation", "plots"},
     "playground": PICTURES | {"datasets", "web", "animation"},
     "gallery": set(),  # but the public names of the package itself
-    "cli": {"data", "datasets", "learn", "debug", "draw", "gallery", "playground"},
+    "cli": {"data", "datasets", "learn", "debug", "explain", "draw", "gallery", "playground"},
 }
 
 

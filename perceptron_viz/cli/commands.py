@@ -132,7 +132,7 @@ def animate(no_captions: bool, **options: Any) -> None:
             click.echo(f"Note: {printable(error)}", err=True)
     found, lift = made.storyboard.runs[0], runs[0].data.lift
     cures = [each for each in found.rescalings if not each.needs_more_budget]
-    if len(runs) == 1 and cures and not given(options, ["run", "scale", "log"]):
+    if len(runs) == 1 and cures and not given(options, ["run", "scale", "log", "code"]):
         best = cures[-1].scaling
         suggestion = next_command("animate", options, "--compare", f"raw,{best}")
     elif len(runs) == 1 and lift and lift.features == 2 and made.storyboard.story == "run":

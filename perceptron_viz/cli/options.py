@@ -104,6 +104,7 @@ _PREPARATION: Options = {
 }
 _LOG: Options = {
     "log": {"metavar": "FILE", "help": "Your own perceptron's weights, in place of training."},
+    "code": {"metavar": "FILE.py[:NAME]", "help": "Run your own perceptron, with no sandbox."},
 }
 TRAINING: Options = {
     "eta": {"type": float, "help": "The learning rate. Default: 1."},

@@ -29,6 +29,7 @@ from perceptron_viz.files import as_path
 from perceptron_viz.learn.history import History
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.training import train
+from perceptron_viz.progress import working
 from perceptron_viz.words.text import listed, printable
 
 _READ = (*INPUT_FILES, "template")
@@ -51,6 +52,8 @@ def histories(options: Options, data: Dataset | None = None) -> list[History]:
         _refuse(options, ["scale", "run", "save_run"], "with --compare")
     if options["log"] is not None:
         _refuse(options, ["compare", *sorted(TRAINING.keys() - _ABOUT_A_LOG)], "with --log")
+    if options["code"] is not None:
+        _refuse(options, ["log", "compare", *TRAINING], "with --code")
     if options["run"] is not None:
         _refuse(
             options,
@@ -63,7 +66,9 @@ def histories(options: Options, data: Dataset | None = None) -> list[History]:
         settings, scalings = Settings(**given(options, TRAINING)), _scalings(options)
         data = _unscaled_data(options, data)
         data = data if options["lift"] is None else data.lifted(options["lift"])
-        if options["log"] is None:
+        if options["code"] is not None:
+            runs = [_run_of_code(options["code"], data.rescaled(scalings[0]))]
+        elif options["log"] is None:
             runs = [
                 train(data.rescaled(name), settings, keep_if_interrupted=True) for name in scalings
             ]
@@ -79,9 +84,28 @@ def histories(options: Options, data: Dataset | None = None) -> list[History]:
     return runs
 
 
+def _run_of_code(code: str, data: Dataset) -> History:
+    from perceptron_viz.debug.marking import file_and_name
+    from perceptron_viz.debug.running import run_code
+    from perceptron_viz.explain.logs.importing import import_states
+
+    path, name = file_and_name(code)
+    if path.is_dir():
+        raise PerceptronVizError(f"--code takes one file, but {path} is a folder.")
+    with working(f"Running {printable(path.name)}"):
+        run = run_code(path, name, data)
+    for note in run.notes:
+        click.echo(f"Note: {printable(note)}", err=True)
+    return import_states(data, run.states, run.code)
+
+
 def data_to_edit(options: Options) -> Dataset | None:
     """The data that the options describe, if any, before it is scaled or lifted."""
-    _refuse(options, ["run", "log", "save_run", "point_names", "test", "test_share"], "with play")
+    _refuse(
+        options,
+        ["run", "log", "code", "save_run", "point_names", "test", "test_share"],
+        "with play",
+    )
     if len(given(options, SOURCES)) > 1:
         raise PerceptronVizError("Give either --dataset NAME or --data FILE.")
     if given(options, SOURCES):

@@ -13,17 +13,17 @@ from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.debug import checking, evidence
 from perceptron_viz.debug.child import in_child
 from perceptron_viz.debug.marking import stopped
-from perceptron_viz.debug.probes import PROBES, Probe
+from perceptron_viz.debug.probes import PROBES, Probe, negative_labels
 from perceptron_viz.debug.results import Check
 from perceptron_viz.debug.tracing import Limits, source_lines
 from perceptron_viz.debug.trials import Trial
 from perceptron_viz.debug.verdicts import Verdict, mended, smallest
 from perceptron_viz.debug.weights import steps_of
 from perceptron_viz.errors import PerceptronVizError
-from perceptron_viz.learn.code import Code
+from perceptron_viz.learn.record import Code
 from perceptron_viz.words.messages import message
 
-_MOST_NUMBERS = 3_000_000  # noted, over all the writes to w
+_MOST_WRITES, _MOST_NUMBERS = 100_000, 3_000_000  # to w, and in all those writes
 _MOST_LINES = 20_000_000
 _IDLE_EPOCHS, _LINES_A_NUMBER = 50, 10
 
@@ -32,13 +32,18 @@ _IDLE_EPOCHS, _LINES_A_NUMBER = 50, 10
 class CodeRun:
     states: Floats  # the start, and then the weights after each update, with b last
     code: Code
-    check: Check
     notes: list[str]  # on how the run ended
 
 
-def run_code(path: Path, name: str | None, data: Dataset, negatives: tuple[int, ...]) -> CodeRun:
+def run_code(path: Path, name: str | None, data: Dataset) -> CodeRun:
     found, stop = in_child(
-        _job, path.absolute(), name, negatives, data.X, data.y, seconds=limits.CODE_SECONDS
+        _job,
+        path.absolute(),
+        name,
+        negative_labels(None),
+        data.X,
+        data.y,
+        seconds=limits.CODE_SECONDS,
     )
     if stop or not found:
         raise PerceptronVizError(_in_one_line(stopped(path.name, stop, limits.CODE_SECONDS)))
@@ -46,14 +51,9 @@ def run_code(path: Path, name: str | None, data: Dataset, negatives: tuple[int, 
         raise PerceptronVizError(found["refusal"])
     check = Check.from_dict(found["check"])
     code = Code(
-        path.name,
-        found["source"],
-        np.array(found["lines"], dtype=np.int64),
-        check.outcome,
-        check.headline,
-        check.lines,
+        path.name, found["source"], found["lines"], check.outcome, check.headline, list(check.lines)
     )
-    return CodeRun(np.array(found["states"]), code, check, found["notes"])
+    return CodeRun(np.array(found["states"]), code, found["notes"])
 
 
 def _in_one_line(check: Check) -> str:
@@ -84,7 +84,9 @@ def _followed(verdict: Verdict, table: Probe, file: str) -> dict[str, Any]:
         return {"refusal": str(message("check.code.scales", name=name))}
     habit = examiner.tried(PROBES[0]).steps
     idle = max(100_000, _IDLE_EPOCHS * _LINES_A_NUMBER * table.X.size)
-    bounds = Limits(_MOST_LINES, _MOST_NUMBERS // size // 10 * 3, min(idle, _MOST_LINES), size)
+    bounds = Limits(
+        _MOST_LINES, min(_MOST_WRITES, _MOST_NUMBERS // size), min(idle, _MOST_LINES), size
+    )
     trace = Trial.run(examiner.program, table, examiner.form, bounds, layout.variables).trace
     steps = steps_of(trace.writes, layout, table, bool(habit and habit.b_leads))
     notes = []

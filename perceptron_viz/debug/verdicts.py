@@ -280,7 +280,9 @@ def _is_hopeless(trial: Trial, fault: Fault) -> bool:
     account = trial.steps.account
     moves_w = account.changes[:, :-1].any(axis=1)
     is_sound = (account.rows >= 0) & (account.rates > 0)
-    is_within_w = isinstance(trial.layout.b, str) and not trial.layout.dual  # then the other end of the vector may be b
+    is_within_w = (
+        isinstance(trial.layout.b, str) and not trial.layout.dual
+    )  # then the other end of the vector may be b
     return (
         not is_sound[moves_w].all()
         and trial.loop is None

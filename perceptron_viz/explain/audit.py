@@ -1,6 +1,6 @@
 """`audit`: what an imported log was found to be, in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from perceptron_viz.explain.logs.reading import Reading, stored_reading
 from perceptron_viz.learn import rule
 from perceptron_viz.learn.arithmetic import with_bias_input
 from perceptron_viz.learn.history import History, ImportedHistory, as_history
+from perceptron_viz.learn.record import Code
 from perceptron_viz.words.language import LanguageLike, speaking
 from perceptron_viz.words.messages import Message, claim, joined, message
 from perceptron_viz.words.text import vector
@@ -82,7 +83,7 @@ def _audit(history: History) -> Audit:
         return Audit("holds", message("audit.holds", updates=len(history)))
     read = stored_reading(history)
     errors = int(history.errors_at([len(history)])[0])
-    return Audit(
+    found = Audit(
         read.outcome,
         _headline(history, read),
         _explanation(read),
@@ -97,6 +98,18 @@ def _audit(history: History) -> Audit:
         ending=claim(errors, "audit.ends_wrong", count=errors, rows=len(history.data))
         or message("audit.ends_well"),
     )
+    return _with_its_code(found, history.code) if history.code else found
+
+
+def _with_its_code(found: Audit, code: Code) -> Audit:
+    """The code was tested, which says more than any log can. The facts of this run still stand."""
+    checked = message("audit.checked", finding=code.finding)
+    found = replace(found, explanation=checked, assumed=None, suspect=checked)
+    if code.outcome == "faulty" and found.evidence:
+        return replace(found, outcome="faulty", headline=message("audit.run_is_faulty"))
+    if found.outcome == "unclear":
+        return replace(found, headline=message("audit.run_is_unclear"))
+    return found
 
 
 def _headline(history: History, read: Reading) -> Message:

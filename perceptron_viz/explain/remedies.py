@@ -58,13 +58,13 @@ def with_lifts(history: History) -> Message | None:
 
 
 def _tried(history: History, lifted: Dataset, lift: Message) -> Message:
-    settings, rows = history.settings, len(lifted)
+    rows = len(lifted)
     trial = trial_of(history, lifted, max_updates=_LIFT_UPDATES, initial_w=None, initial_b=0.0)
     # Cover's theorem: with up to twice as many rows as weights, most labellings are separable.
     has_few_rows = _A_GATE < rows <= 2 * (lifted.features + 1)
     return joined(
         message("advice.lift_works", lift=lift, result=_measured(trial)),
-        claim(settings.initial_w is not None or settings.initial_b, "advice.from_zero"),
+        claim(history.weights([0]).any(), "advice.from_zero"),
         more_budget(history, trial),
         claim(has_few_rows, "advice.lift_memorises", features=lifted.features, rows=rows),
     )

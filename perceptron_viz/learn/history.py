@@ -12,7 +12,7 @@ from perceptron_viz.learn import runfile
 from perceptron_viz.learn.answers import Answer, answer_of
 from perceptron_viz.learn.arithmetic import Arithmetic
 from perceptron_viz.learn.exact import arithmetic_for
-from perceptron_viz.learn.record import Record
+from perceptron_viz.learn.record import Code, Record
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.updates import Update, Updates
 from perceptron_viz.words.text import counted
@@ -81,11 +81,13 @@ class ImportedHistory(History):
         *,
         reading: dict[str, Any] | None = None,
         entries: Ints | None = None,
+        code: Code | None = None,
         **rest: Any,
     ) -> None:
         arithmetic = Arithmetic(data, settings, may_rescale=False)
         super().__init__(data, settings, arithmetic, rows, **rest)
         self._logged, self.reading, self.entries = logged, reading, entries
+        self.code = code
 
     def states_between(self, first: int, last: int) -> Numbers:
         return self._logged[first : last + 1]

@@ -1,6 +1,7 @@
 """The record of a run: which row caused each update. From that it answers for any step."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -25,6 +26,18 @@ _MANY_ROWS = 4_000
 _SCORES_FOR_A_TRACE = 100_000_000  # past this, and 300 rows, the error trace is a sample
 
 
+@dataclass(frozen=True)
+class Code:
+    """The user's own program that made a run, and what `check` found of it."""
+
+    file: str  # its name
+    source: str
+    lines: list[int]  # for each step, the line that made it, or 0 if that is not known
+    outcome: str
+    finding: str
+    suspects: list[int]  # the lines that the finding names
+
+
 class Record:
     """Step k is the state after k updates, and step 0 is the start.
 
@@ -35,6 +48,7 @@ class Record:
     is_imported = False
     reading: dict[str, Any] | None = None  # of an imported log: how it was read, as plain values
     entries: Ints | None = None  # and each update's number in it
+    code: Code | None = None
 
     def __init__(
         self,

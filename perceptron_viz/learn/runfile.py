@@ -16,7 +16,7 @@ from perceptron_viz.data.lifts import LIFTS, Lift, added_features
 from perceptron_viz.data.points import as_points
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.files import PathLike, as_path, read_error, replacing_file
-from perceptron_viz.learn.record import Record
+from perceptron_viz.learn.record import Code, Record
 from perceptron_viz.learn.settings import Settings
 from perceptron_viz.learn.stopping import STOP_REASONS
 from perceptron_viz.suffixes import checked_suffix
@@ -62,6 +62,8 @@ def save(history: Record, path: PathLike) -> None:
         arrays["logged"] = history.states_between(0, len(history))
     if history.reading and history.entries is not None:
         header["reading"], arrays["entries"] = history.reading, history.entries
+    if history.code:
+        header["code"] = asdict(history.code)
     if history.visits is not None:
         arrays["visits"] = history.visits
     if data.lift:
@@ -131,6 +133,9 @@ def _stored(header: dict[str, Any], arrays: dict[str, Any]) -> Stored:
     if logged is not None and "reading" in header:
         _require(arrays["entries"].shape == rows.shape)
         rest |= {"reading": dict(header["reading"]), "entries": arrays["entries"]}
+    if logged is not None and "code" in header:
+        rest["code"] = Code(**header["code"])
+        _require(len(rest["code"].lines) == len(rows))
     return Stored(data, settings, rows, logged, rest)
 
 

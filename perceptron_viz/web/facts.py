@@ -9,6 +9,7 @@ from perceptron_viz.data.shown import class_label, feature_labels
 from perceptron_viz.explain import report
 from perceptron_viz.explain.diagnosis import Diagnosis
 from perceptron_viz.explain.oscillation import quarrels
+from perceptron_viz.learn.history import History
 from perceptron_viz.story.names import has_letters, point_name
 from perceptron_viz.words.messages import message, translated
 
@@ -37,6 +38,7 @@ def facts_of(found: Diagnosis, start: int, end: int) -> dict[str, Any]:
         "margin": history.settings.update_margin,
         "cycle": _cycle(found, start, end),
         "audit": _audit(found),
+        "code": _code(history),
         "ranking": _ranking(found),
         "oscillation": _oscillation(found),
         "suspects": sorted({row for advice in found.advice for row in advice.rows}),
@@ -72,6 +74,16 @@ def _audit(found: Diagnosis) -> dict[str, Any] | None:
         "reading": audit.reading,
         "first": audit.missed[0] if audit.missed else audit.update,
         "missed": audit.missed and {"step": audit.missed[0], "row": audit.missed[1]},
+    }
+
+
+def _code(history: History) -> dict[str, Any] | None:
+    if not (code := history.code):
+        return None
+    return {
+        "file": code.file,
+        "lines": code.source.rstrip("\n").split("\n"),
+        "suspects": code.suspects,
     }
 
 

@@ -94,6 +94,8 @@ def _at_steps(found: Diagnosis, pictures: list[Picture], steps: Ints) -> dict[st
         arrays["epoch"] = of_update(history.update_epochs)
     if history.entries is not None:
         arrays["entry"] = of_update(history.entries)
+    if history.code:
+        arrays["line"] = of_update(np.array(history.code.lines, dtype=np.int32))
     for index, each in enumerate(pictures):
         arrays |= {f"{index}.{name}": track for name, track in each.tracks(steps)}
     return arrays

@@ -68,6 +68,8 @@ HELD_ELSEWHERE = {
     "tests/test_inspector.py": """
         page.window page.no_value page.range page.outside page.no_such_update page.was_left_out.*
         page.left_out page.tied page.note.some_rings page.differs page.breaks""",
+    "tests/test_check.py": "check.*",
+    "tests/test_check_files.py": "page.code_line",
     "tests/test_training.py": "stop.time_limit stop.interrupted",
 }
 

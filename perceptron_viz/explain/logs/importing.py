@@ -1,7 +1,7 @@
 """`import_run`: someone else's log as a History, with what the audit found of it."""
 
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from perceptron_viz.explain.logs.outcome import outcome_of
 from perceptron_viz.explain.logs.reading import Reading, reading_of
 from perceptron_viz.explain.logs.stepwise import Match
 from perceptron_viz.learn.history import History, ImportedHistory
+from perceptron_viz.learn.record import Code
 from perceptron_viz.learn.settings import TIES, Settings
 from perceptron_viz.progress import working
 
@@ -58,6 +59,23 @@ def import_run(
     start = _start(entries, data, initial_w, initial_b)
     found = outcome_of(views(data, entries, start, may_swap), eta, entries.is_one_array)
     return _history(found.match, reading_of(found, len(entries.w), eta), entries)
+
+
+def import_states(data: Dataset, states: Floats, code: Code) -> History:
+    """A traced program's start and updates. There is no doubt about what these numbers mean."""
+    after = states[1:] if len(states) > 1 else states
+    entries = read_entries(
+        None, {"w": after[:, :-1], "b": after[:, -1]}, data.feature_names, len(data)
+    )
+    found = outcome_of(
+        views(data, entries, states[0], may_swap=False)[:1], None, is_one_array=False
+    )
+    history = _history(found.match, reading_of(found, len(after), None), entries)
+    assert history.entries is not None
+    history.code = replace(
+        code, lines=np.append(code.lines, 0)[history.entries - 1].astype(int).tolist()
+    )
+    return history
 
 
 def _as_data(X: Any, y: Any) -> Dataset:

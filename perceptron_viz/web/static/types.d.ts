@@ -52,6 +52,7 @@ interface Facts {
   bias: boolean;
   margin: number;
   cycle: { leadIn: number; period: number; lap: number | null } | null;
+  code: { file: string; lines: string[]; suspects: number[] } | null;
   audit: {
     outcome: string;
     headline: string;

@@ -8,6 +8,8 @@ function buildUpdate() {
   const audit = facts.audit ? [facts.audit.evidence, facts.audit.explanation, facts.audit.reading].filter(Boolean) : [];
   for (const line of [...audit, ...facts.details]) add($("details"), "li", line);
 
+  buildSource();
+
   const names = {
     weights: [...facts.features.map((feature) => words("label.weight_of", { feature })), ...(facts.bias ? ["b"] : [])],
     outcomes: ["page.score", "column.errors", ...(arrays.test_errors ? ["page.test_errors"] : [])].map((key) => words(key)),
@@ -68,6 +70,7 @@ function showUpdate(step) {
   $("broke").textContent = namedRows(isStart ? [] : wrongRows(step, step - 1));
 
   showHeading(step);
+  markSourceLine(isStart || !arrays.line ? 0 : at("line", step));
   $("culprit").textContent = isStart ? startSentence() : updateSentence(step, row);
   $("finding").textContent = finding(step, isFaulty);
   const { cycle } = facts;
@@ -78,6 +81,25 @@ function showUpdate(step) {
   if (facts.answer === "pocket") {
     $("pocket").textContent = words("page.pocket", { step: at("best", step), errors: at("best_errors", step) });
   }
+}
+
+function buildSource() {
+  $("code").hidden = !facts.code;
+  $("source").replaceChildren();
+  facts.code?.lines.forEach((text, index) => {
+    add($("source"), "li", text).classList.toggle("suspect", facts.code?.suspects[0] === index + 1);
+  });
+}
+
+/** The line that made this update, or 0. Only the listing scrolls, never the page. @param {number} line */
+function markSourceLine(line) {
+  if (!facts.code) return;
+  $("code-heading").textContent = line ? words("page.code_line", { file: facts.code.file, line: String(line) }) : facts.code.file;
+  $("source").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const current = $("source").children[line - 1];
+  if (!(current instanceof HTMLElement)) return;
+  current.ariaCurrent = "true";
+  $("source").scrollTop = current.offsetTop - $("source").clientHeight / 2;
 }
 
 /** @param {number} step */
