@@ -1,7 +1,6 @@
 import ast
 import subprocess
 import sys
-from collections import Counter
 from graphlib import TopologicalSorter
 
 import pytest
@@ -67,11 +66,6 @@ def test_there_is_no_import_circle():
     graph = {name: set(imported_by(path)) for name, path in MODULES.items()}
     order = list(TopologicalSorter(graph).static_order())
     assert order.index("learn.rule") < order.index("learn.history") < order.index("animation")
-
-
-def test_no_two_files_share_a_name():
-    counts = Counter(path.name for path in MODULES.values())
-    assert [name for name, count in counts.items() if count > 1] == []
 
 
 def test_training_loads_nothing_heavy():

@@ -13,7 +13,7 @@ import pytest
 
 import perceptron_viz as pv
 from benchmarks.programs import ARRAYS, BUGGY, CORRECT, MODEL, VARIANTS
-from perceptron_viz.debug import verdicts
+from perceptron_viz.debug import mending
 from perceptron_viz.debug.probes import NOISY, PROBES
 from tests.claims.checks import numbers
 from tests.claims.oracle import has_solution
@@ -22,8 +22,8 @@ from tests.helpers import english_in
 
 @pytest.fixture(autouse=True)
 def _no_clock(monkeypatch):
-    monkeypatch.setattr(verdicts, "_SECONDS_TO_MEND", 1e6)
-    monkeypatch.setattr(verdicts, "_SECONDS_FOR_BETTER", 1e6)
+    monkeypatch.setattr(mending, "_SECONDS_TO_MEND", 1e6)
+    monkeypatch.setattr(mending, "_SECONDS_FOR_BETTER", 1e6)
 
 
 def loaded(text, name="train"):

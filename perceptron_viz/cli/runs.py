@@ -86,7 +86,7 @@ def histories(options: Options, data: Dataset | None = None) -> list[History]:
 
 def _run_of_code(code: str, data: Dataset) -> History:
     from perceptron_viz.debug.marking import file_and_name
-    from perceptron_viz.debug.running import run_code
+    from perceptron_viz.debug.own_run import run_code
     from perceptron_viz.explain.logs.importing import import_states
 
     path, name = file_and_name(code)

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from perceptron_viz.debug import evidence, verdicts
-from perceptron_viz.debug.faults import QUICK
+from perceptron_viz.debug.examiner import QUICK
 from perceptron_viz.debug.loading import Module, signs_of_learning, takes_rows_and_labels
+from perceptron_viz.debug.mending import mending_of
 from perceptron_viz.debug.probes import PROBES, negative_labels
 from perceptron_viz.debug.program import Program
 from perceptron_viz.debug.results import Check, Paragraph
@@ -44,12 +45,9 @@ def checks_of(trainer: Any, negatives: tuple[int, ...]) -> Iterator[Check]:
     if verdict.fault:
         smallest = verdicts.smallest(verdict)
         yield evidence.told(smallest)
-        verdict = replace(smallest, mending=verdicts.mended(verdict).mending)
-    if (
-        verdict.fault
-        and verdict.fault.kind == "predicts"
-        and not (verdict.fault.is_sure or verdict.mending)
-    ):
+        verdict = replace(smallest, mending=mending_of(verdict))
+    fault = verdict.fault
+    if fault and fault.kind == "predicts" and not (fault.is_sure or verdict.mending):
         # We may have called its predict function in a way that was never meant.
         verdict = verdicts.examined(verdict.examiner.program, negatives, checks_predict=False)
         verdict.examiner.notes["predict_unchecked"] = None
@@ -91,7 +89,8 @@ def _other_signature(program: Program) -> Check:
     else:
         method = training_method(trainer)
         given = ", ".join(blanks(getattr(trainer, method), 1)) if method else "..."
-        body = f"model = {name}({', '.join(blanks(trainer))}); model.{method or 'fit'}({given}); return model"
+        made = f"{name}({', '.join(blanks(trainer))})"
+        body = f"model = {made}; model.{method or 'fit'}({given}); return model"
     return Check.unclear(name, "signature", f"def wrapped(X, y):\n    {body}")
 
 
@@ -119,32 +118,36 @@ def trainer_in(
         return Check.unclear(path.name, "not_text", error=evidence.error_text(error))
     if name and not module.binds(name):
         return Check.unclear(name, "no_such_name", file=path.name)
-    loaded = {each: module.load(each) for each in ([name] if name else module.by_likelihood())}
-    loaded = {
-        each: found
-        for each, found in loaded.items()
-        if name or not inspect.isclass(found) or training_method(found)
-    }
-    fitting = [each for each, found in loaded.items() if takes_rows_and_labels(found)]
-    is_plain = name or (len(loaded) == 1 and module.depth_of(*loaded))
-    signs = {each: signs_of_learning(loaded[each], negatives) for each in fitting if not is_plain}
-    learners = sorted(
-        (each for each in signs if signs[each][0]), key=lambda each: not signs[each][1]
-    )
-    # If none is seen to learn, the one with the loops is broken, or has another signature.
-    nested = [each for each in fitting if not name and module.depth_of(each) > 1]
-    looping = [
-        each for each in loaded if name or module.depth_of(each) or inspect.isclass(loaded[each])
-    ]
-    if not (chosen := next(iter([*learners, *nested, *looping]), None)):
+    chosen, others = (name, []) if name else _choice(module, negatives)
+    if not chosen:
         return Check.unclear(path.name, "no_trainer")
-    if isinstance(found := loaded[chosen], Trace):
+    found = module.load(chosen)
+    if isinstance(found, Trace):
         return _could_not_run(chosen, found)
     if not callable(found):
         return Check.unclear(chosen, "no_such_name", file=path.name)
-    return found, [
-        each for each in learners[1:] if signs[each][1] and not module.are_linked(each, chosen)
-    ]
+    return found, others
+
+
+def _choice(module: Module, negatives: tuple[int, ...]) -> tuple[str | None, list[str]]:
+    """The name of the likeliest perceptron in a file, and of any others that stand apart."""
+    loaded = {}
+    for name in module.by_likelihood():
+        found = module.load(name)
+        if not inspect.isclass(found) or training_method(found):
+            loaded[name] = found
+    if len(loaded) == 1 and module.depth_of(*loaded):
+        return next(iter(loaded)), []
+
+    fitting = [name for name, found in loaded.items() if takes_rows_and_labels(found)]
+    signs = {name: signs_of_learning(loaded[name], negatives) for name in fitting}
+    learners = [name for name in fitting if signs[name].learns]
+    whole = [name for name in learners if signs[name].gives_weights]
+    # If none is seen to learn, the one with the loops is broken, or has another signature.
+    nested = [name for name in fitting if module.depth_of(name) > 1]
+    looping = [name for name in loaded if module.depth_of(name) or inspect.isclass(loaded[name])]
+    chosen = next(iter([*whole, *learners, *nested, *looping]), None)
+    return chosen, [name for name in whole[1:] if not module.are_linked(name, whole[0])]
 
 
 def checks_of_file(path: Path, name: str | None, negatives: tuple[int, ...]) -> Iterator[Check]:

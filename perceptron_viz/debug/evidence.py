@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_viz.arrays import Floats
-from perceptron_viz.debug.faults import Examiner, Fault
+from perceptron_viz.debug.examiner import Examiner
+from perceptron_viz.debug.faults import Fault
 from perceptron_viz.debug.program import source_of
 from perceptron_viz.debug.results import Check, Paragraph
 from perceptron_viz.debug.tracing import Line
@@ -20,6 +21,7 @@ from perceptron_viz.words.text import number, vector
 _LETTERS = "ABCDEFGHJKLM"
 _MOST_CHOICES = 3
 _LONGEST_ERROR = 300
+_WHAT_THE_LINE_DID = {"raised": "raised_at", "predict_raised": "raised_at", "pocket": "kept_at"}
 
 
 @np.errstate(all="ignore")  # a faulty loop may have overflowed
@@ -34,25 +36,20 @@ def told(verdict: Verdict) -> Check:
     )
     evidence = [*_rows(fault.trial), *_what_happened(fault)]
     if fault.line:
-        key = (
-            "raised_at"
-            if fault.kind.endswith("raised")
-            else "kept_at"
-            if fault.kind == "pocket"
-            else "wrote"
-        )
+        key = _WHAT_THE_LINE_DID.get(fault.kind, "wrote")
         evidence += [_said(f"line.{key}", line=str(fault.line.number)), _source(fault.line)]
     if not (fault.is_sure or edit):
         unclear = Check.unclear(name, "one_pass" if fault.kind == "stops" else "not_shown")
         is_blank = fault.kind == "unreadable"
         return replace(unclear, evidence=(*([] if is_blank else evidence), *unclear.evidence))
-    evidence += (
-        [_said("edit.found"), Paragraph(edit, is_code=True)] if edit else [_said("edit.none")]
-    )
-    lines = tuple(line.number for line in verdict.lines)
-    headline = message(
-        "check.faulty_at" if lines else "check.faulty", name=name, line=str(next(iter(lines), ""))
-    )
+    if edit:
+        evidence += [_said("edit.found"), Paragraph(edit, is_code=True)]
+    else:
+        evidence.append(_said("edit.none"))
+    if lines := tuple(line.number for line in verdict.lines):
+        headline = message("check.faulty_at", name=name, line=str(lines[0]))
+    else:
+        headline = message("check.faulty", name=name)
     return Check("faulty", name, fault.kind, str(headline), tuple(evidence), lines, edit)
 
 
@@ -173,7 +170,8 @@ def _departure(trial: Trial) -> Iterator[Paragraph]:
         for row in [departure.row] if departure.row >= 0 else wrong[:_MOST_CHOICES]:
             due = _weights(account.by_the_rule(step, row))
             yield _said("step.due", due=due, eta=account.eta, **_scored(trial, before, row))
-        yield from [] if wrong else [_said("step.none_due")]
+        if not wrong:
+            yield _said("step.none_due")
     yield _said("step.gave", weights=_weights(account.states[step]))
     yield _said(f"step.why.{departure.kind}")
 
@@ -181,8 +179,8 @@ def _departure(trial: Trial) -> Iterator[Paragraph]:
 def _what_happened(fault: Fault) -> Iterator[Paragraph]:
     trial, steps, key = fault.trial, fault.trial.steps, f"fault.{fault.kind}"
     match fault.kind:
-        case "departs" | "torn":
-            yield from [_said(key)] if fault.kind == "torn" else _departure(trial)
+        case "departs":
+            yield from _departure(trial)
         case "raised" | "predict_raised":
             yield _said(key, error=error_text(trial.trace.error))
         case "stuck" | "stops":

@@ -9,11 +9,11 @@ import tokenize
 from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron_viz.debug.faults import Examiner
+from perceptron_viz.debug.examiner import Examiner
 from perceptron_viz.debug.probes import PROBES, Form
 from perceptron_viz.debug.program import TRAINING_METHODS, Program, global_names
 from perceptron_viz.debug.tracing import Limits, Trace, traced
@@ -152,12 +152,16 @@ def _can_be_called(function: Any, *arguments: str) -> bool:
     return True
 
 
-def signs_of_learning(trainer: Any, negatives: Iterable[int]) -> tuple[bool, bool]:
-    """Whether some variable moves along the rows, and whether the result holds weights."""
-    program, found = Program.of(trainer), [(False, False)]
+class Signs(NamedTuple):
+    learns: bool = False  # some variable moves along the rows
+    gives_weights: bool = False
+
+
+def signs_of_learning(trainer: Any, negatives: Iterable[int]) -> Signs:
+    program = Program.of(trainer)
     for negative in negatives:
         for shape in "arrays", "lists":
             trial = Examiner(program, Form(shape, negative)).tried(PROBES[0])
             if trial.steps and trial.updates and np.any(trial.steps.account.rows >= 0):
-                return True, bool(trial.answers) or trial.trace.ending != "returned"
-    return max(found)
+                return Signs(True, bool(trial.answers) or trial.trace.ending != "returned")
+    return Signs()

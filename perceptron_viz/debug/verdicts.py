@@ -1,47 +1,28 @@
-"""From a program to its verdict: in which form it works or, if in none, which edit would mend it."""
+"""From a program to its verdict: the form of data that it works with, or else its first fault."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_viz.debug.edits import Edit, edits_of, with_more_time
+from perceptron_viz.debug.answers import fault_of_result, pocket_fault
+from perceptron_viz.debug.edits import Edit
+from perceptron_viz.debug.examiner import CAREFUL, MOST_LINES, QUICK, SMOOTH, Examiner
 from perceptron_viz.debug.faults import (
-    CAREFUL,
-    QUICK,
-    TO_FIND_THE_WEIGHTS,
-    Examiner,
+    CRASH,
+    RESULT,
+    STEPS,
     Fault,
     departing,
-    shrunk,
+    fault_of_training,
+    line_that_changes_the_data,
 )
-from perceptron_viz.debug.probes import EASY, PROBES, SHAPES, Form
+from perceptron_viz.debug.probes import EASY, NOISY, PROBES, SHAPES, Form, Probe
 from perceptron_viz.debug.program import Program
-from perceptron_viz.debug.tracing import Line, Variable
+from perceptron_viz.debug.tracing import Line
 from perceptron_viz.debug.trials import Trial
 
-_SECONDS_TO_MEND = 4  # a program on pandas is so slow that only its likeliest edits are tried
-_SECONDS_FOR_BETTER = 0.5
-_SECOND_FAULTS = 2
-
-# The order in which a run meets them. An edit that leaves a later one has made progress.
-_STAGES = [
-    ("raised",),
-    ("departs", "torn", "ends_wrong", "unreadable", "grows"),
-    ("stuck", "stops", "endless"),
-    (
-        "changed_data",
-        "returns_other",
-        "returns_nothing",
-        "predict_raised",
-        "predict_shape",
-        "predicts",
-        "pocket",
-    ),
-]
-_LAST_STAGE = len(_STAGES) - 1
-_TO_END = replace(QUICK, lines=3_000, writes=600, idle=3_000)
+_USUAL_SHAPES = SHAPES[:2]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,63 +34,126 @@ class Verdict:
     @property
     def lines(self) -> list[Line]:
         """The likeliest first."""
-        edited = [line for edit in self.mending for line in edit.lines]
-        return list(dict.fromkeys(filter(None, [*edited, self.fault and self.fault.line])))
+        lines = [line for edit in self.mending for line in edit.lines]
+        if self.fault and self.fault.line:
+            lines.append(self.fault.line)
+        return list(dict.fromkeys(lines))
 
 
-def _stage(fault: Fault) -> int:
-    return next(place for place, kinds in enumerate(_STAGES) if fault.kind in kinds)
+# In one form
 
 
-@np.errstate(all="ignore")
+def first_fault(examiner: Examiner, probes: Sequence[Probe] = PROBES) -> Fault | None:
+    for probe in probes:
+        if fault := _fault_on(examiner, probe):
+            if not (examiner.trials and _is_written_for_two_features(fault)):
+                return fault
+            examiner.notes["two_features"] = None
+    for probe in NOISY if examiner.copies else []:
+        if fault := pocket_fault(examiner, probe):
+            return fault
+    return None
+
+
+def _is_written_for_two_features(fault: Fault) -> bool:
+    """As opposed to leaving out the third by mistake, when it has a weight for it."""
+    trial = fault.trial
+    if trial.probe.features <= 2:
+        return False
+    if fault.kind == "raised" or not trial.steps or not trial.layout:
+        return True
+    latest = {write.variable: write.numbers for write in trial.trace.writes}
+    held = sum(len(latest[each]) for each in trial.layout.variables)
+    return held < sum(trial.layout.sizes(trial.probe))
+
+
+def _fault_on(examiner: Examiner, probe: Probe) -> Fault | None:
+    first = examiner.tried(probe)
+    if first.trace.ending == "raised":
+        return Fault("raised", first, first.trace.error_line)
+    if first.has_changed_its_data:
+        return Fault("changed_data", first, line_that_changes_the_data(examiner, probe))
+    if examiner.must_be_known and first.loop is None:
+        return departing(first)
+
+    trial, could_go_on = examiner.given_more_time(first)
+    if trial.ends_wrong and not could_go_on:
+        trial = examiner.with_its_threshold(trial)
+    if fault := fault_of_training(examiner, trial, could_go_on):
+        return fault
+
+    trial = examiner.finished(trial)
+    if trial.trace.ending == "endless" and not trial.ends_wrong:
+        return Fault("endless", trial, is_sure=examiner.lines_to_end < MOST_LINES)
+    if trial.trace.ending == "raised":
+        return Fault("raised", trial, trial.trace.error_line)
+
+    if first.layout is not trial.layout:
+        first = first.read_as(trial.layout)
+    for each in [first] if first is trial else [first, trial]:
+        if each.trace.ending == "returned" and (fault := fault_of_result(examiner, each)):
+            return fault
+    if first.ends_wrong and first.trace.ending == "returned" and first.loop not in SMOOTH:
+        examiner.notes["ran_out"] = None
+    examiner.trials.append(trial)
+    return None
+
+
+# In every form
+
+
+@np.errstate(all="ignore")  # a faulty loop may overflow
 def examined(program: Program, negatives: Sequence[int], checks_predict: bool = True) -> Verdict:
-    """In the first form that it passes in or, if there is none, the one that it gets furthest in."""
+    """In the first form that it passes in. If there is none, in the one it gets furthest in."""
     failed: list[Verdict] = []
     for negative in negatives:
         for verdict in _in_each_form(program, negative, checks_predict):
             if not verdict.fault:
                 return verdict
             failed.append(verdict)
-    return _at_its_root(_made_sure(max(failed, key=_progress)))
+    best = max(failed, key=_progress)
+    assert best.fault
+    return replace(best, fault=_at_its_root(best.examiner, _made_sure(best.examiner, best.fault)))
 
 
-def _made_sure(verdict: Verdict) -> Verdict:
-    """Whatever its weights are, a model whose own predict fails the easiest probe has a fault."""
-    if verdict.fault and not verdict.fault.is_sure and _stage(verdict.fault) == 1:
-        examiner = verdict.examiner
-        runs = [
-            examiner.tried(EASY, each)
-            for each in [examiner.program, *with_more_time(examiner.program)]
-        ]
-        ended = [run for run in runs if run.trace.ending != "raised"]
-        if ended and all(
-            run.has_own_predict and run.loop is None and run.labels_said and run.ends_wrong
-            for run in ended
-        ):
-            assert ended[0].wrong_rows is not None
-            return replace(
-                verdict, fault=Fault("ends_wrong", ended[0], row=int(ended[0].wrong_rows[0]))
-            )
-    return verdict
+def _in_each_form(program: Program, negative: int, checks_predict: bool) -> Iterator[Verdict]:
+    usual = _USUAL_SHAPES if program.uses_arrays else _USUAL_SHAPES[::-1]
+    has_begun = asks_for_a_frame = False
+    for shape in (*usual, *SHAPES[2:]):
+        if has_begun and (shape not in usual or program.uses_arrays):
+            return
+        if shape == "frame" and not asks_for_a_frame:  # pandas is slow to load
+            return
+        examiner = Examiner(program, Form(shape, negative), checks_predict=checks_predict)
+        verdict = _with_a_bias(Verdict(examiner, first_fault(examiner)))
+        yield verdict
+        fault = verdict.fault
+        if not fault or fault.kind == "changed_data":
+            return
+        if "'numpy.ndarray' object" in str(fault.trial.trace.error):
+            asks_for_a_frame = True
+        if verdict.examiner.trials or (fault.kind != "raised" and _has_begun(fault.trial)):
+            has_begun = True
 
 
-def _at_its_root(verdict: Verdict) -> Verdict:
-    """A row that stays wrong is only a sign. A wrong step, on any probe, is a better lead."""
-    if verdict.fault and verdict.fault.kind in ("stuck", "stops") and not verdict.mending:
-        trials = (verdict.examiner.tried(probe, limits=QUICK) for probe in PROBES[:-1])
-        faults = (departing(trial) for trial in trials if trial.steps and trial.loop is None)
-        root = next((each for each in faults if each.kind == "departs" and each.is_sure), None)
-        if root and verdict.fault.is_sure:
-            return replace(verdict, fault=root)
-    return verdict
+def _with_a_bias(plain: Verdict) -> Verdict:
+    """A program with no bias of its own expects a column of ones in the data."""
+    before, fault = plain.examiner, plain.fault
+    if not fault or fault.kind == "raised" or (before.layout and before.layout.b):
+        return plain
+    form = before.form.with_ones()
+    examiner = Examiner(before.program, form, checks_predict=before.checks_predict)
+    found = first_fault(examiner)
+    is_better = not found or (fault.trial.loop == "no_bias" and found.stage > CRASH)
+    return Verdict(examiner, found) if is_better else plain
 
 
 def _progress(verdict: Verdict) -> tuple[bool, ...]:
     fault, examiner = verdict.fault, verdict.examiner
     assert fault
-    is_late = _stage(fault) == _LAST_STAGE
     has_begun = bool(examiner.trials) or _has_begun(fault.trial)
-    return is_late, has_begun, examiner.form.shape in SHAPES[:2], _stage(fault) > 0
+    is_usual = examiner.form.shape in _USUAL_SHAPES
+    return fault.stage == RESULT, has_begun, is_usual, fault.stage > CRASH
 
 
 def _has_begun(trial: Trial) -> bool:
@@ -120,223 +164,62 @@ def _has_begun(trial: Trial) -> bool:
     return (len(layout.w) == 1 and not layout.dual) or trial.loop is not None
 
 
-def _in_each_form(
-    program: Program, negative: int, checks_predict: bool = True
-) -> Iterator[Verdict]:
-    usual = SHAPES[:2] if program.uses_arrays else SHAPES[1::-1]
-    has_begun = asks_for_a_frame = False
-    for shape in (*usual, *SHAPES[2:]):
-        if has_begun and (shape not in usual or program.uses_arrays):
-            return
-        if shape == "frame" and not asks_for_a_frame:  # pandas is slow to load
-            return
-        examiner = Examiner(program, Form(shape, negative), checks_predict=checks_predict)
-        verdict = _with_a_bias(Verdict(examiner, examiner.first_fault()))
-        yield verdict
-        fault = verdict.fault
-        if not fault or fault.kind == "changed_data":
-            return
-        asks_for_a_frame |= "'numpy.ndarray' object" in str(fault.trial.trace.error)
-        has_begun = (
-            has_begun
-            or bool(verdict.examiner.trials)
-            or (fault.kind != "raised" and _has_begun(fault.trial))
-        )
+# The clearest evidence
 
 
-def _with_a_bias(plain: Verdict) -> Verdict:
-    """A program with no bias of its own expects a column of ones in the data."""
-    before, fault = plain.examiner, plain.fault
-    if not fault or fault.kind == "raised" or (before.layout and before.layout.b):
-        return plain
-    examiner = Examiner(
-        before.program, before.form.with_ones(), checks_predict=before.checks_predict
-    )
-    verdict = Verdict(examiner, examiner.first_fault())
-    was_only_the_bias = (
-        fault.trial.loop == "no_bias" and verdict.fault and _stage(verdict.fault) > 0
-    )
-    return verdict if not verdict.fault or was_only_the_bias else plain
+def _made_sure(examiner: Examiner, fault: Fault) -> Fault:
+    """Whatever its weights are, a model whose own predict fails the easiest probe has a fault."""
+    if fault.is_sure or fault.stage != STEPS:
+        return fault
+    runs = [examiner.tried(EASY), *examiner.longer_runs(EASY)]
+    ended = [run for run in runs if run.trace.ending != "raised"]
+    for run in ended:
+        if not (run.has_own_predict and run.loop is None and run.labels_said and run.ends_wrong):
+            return fault
+    if not ended or ended[0].wrong_rows is None:
+        return fault
+    return Fault("ends_wrong", ended[0], row=int(ended[0].wrong_rows[0]))
 
 
-# Mending
-
-
-@np.errstate(all="ignore")
-def mended(verdict: Verdict) -> Verdict:
-    """With the edits that make every probe pass, if one or two will."""
-    if verdict.mending or not verdict.fault:
-        return verdict
-    fault, clock = verdict.fault, _Clock(_SECONDS_TO_MEND)
-    crude, halfway = list[Edit](), list[tuple[Edit, Verdict]]()
-    for edit, after in _edited(verdict, clock):
-        if not after.fault and not _only_removes_the_stop(after.examiner, verdict.examiner, fault):
-            return replace(verdict, mending=(edit,))
-        if not after.fault:
-            crude.append(edit)
-            clock.allow(_SECONDS_FOR_BETTER)
-        elif (
-            _stage(after.fault) > _stage(fault)
-            and after.fault.trial.updates
-            and after.fault.trial.loop == "rule"
-        ):
-            halfway.append((edit, after))
-            clock.allow(_SECONDS_TO_MEND / 2)
-    if crude:
-        return replace(verdict, mending=(crude[0],))
-    clock = _Clock(_SECONDS_TO_MEND / 2)
-    for edit, after in halfway[:_SECOND_FAULTS]:
-        for second, last in _edited(after, clock):
-            if not last.fault:
-                return replace(verdict, mending=(edit, second))
-    return verdict
-
-
-class _Clock:
-    """It counts this process's own time, so a busy machine gets the same answers."""
-
-    def __init__(self, seconds: float) -> None:
-        self._end = time.process_time() + seconds
-
-    def allow(self, seconds: float) -> None:
-        """At most that long from now."""
-        self._end = min(self._end, time.process_time() + seconds)
-
-    @property
-    def is_up(self) -> bool:
-        return time.process_time() > self._end
-
-
-def _only_removes_the_stop(after: Examiner, before: Examiner, fault: Fault) -> bool:
-    """That does cure a loop which stops too soon, but an edit that mends its test says more."""
-    if fault.kind != "stops":
-        return False
-    return after.tried(EASY).trace.length > 5 * before.tried(EASY).trace.length
-
-
-def _edited(verdict: Verdict, clock: _Clock) -> Iterator[tuple[Edit, Verdict]]:
-    """Each edit that changes anything, with what then becomes of the program."""
-    examiner, fault = verdict.examiner, verdict.fault
-    assert fault
-    program, probe = examiner.program, fault.trial.probe
-    seen = Trial.run(program, PROBES[0], examiner.form, TO_FIND_THE_WEIGHTS, None)
-    sizes = {
-        write.variable.name: len(write.numbers)
-        for write in seen.trace.writes
-        if not write.variable.part
-    }
-    probes = sorted(PROBES, key=lambda each: each is not probe)
-    probes = probes if probe.features == 2 else [PROBES[0], *probes]
-    watched = _worth_watching(examiner, seen)
-    layout = examiner.layout if watched else None
-    has_set_up = layout and any(each in layout.variables for each, _ in layout.set_up)
-
-    def first_look(changed: Program) -> Trial:
-        limits = _TO_END if fault.kind == "endless" else QUICK
-        return Trial.run(changed, probes[0], examiner.form, limits, watched).read_as(layout)
-
-    unchanged = _gist(first_look(program))
-    for edit in edits_of(program, _suspects(fault, seen), sizes, _prime_suspects(fault)):
-        if clock.is_up:
-            return
-        changed = edit.applied_to(program)
-        trial = first_look(changed)
-        if _is_hopeless(trial, fault) or (
-            _stage(fault) < _LAST_STAGE and _gist(trial) == unchanged
-        ):
-            continue
-        quick = Examiner(changed, examiner.form, QUICK, watched, True, examiner.checks_predict)
-        quick.set_up = None if has_set_up else frozenset()
-        if trial.loop == "rule" and trial.updates and not has_set_up:
-            quick.layout, quick.copies = layout, examiner.copies
-            quick.limits = CAREFUL if _stage(fault) == _LAST_STAGE else QUICK  # to see its result
-        if found := quick.first_fault(probes):
-            yield edit, Verdict(replace(quick, limits=CAREFUL), found)
-            continue
-        careful = Examiner(
-            changed, examiner.form, must_be_known=True, checks_predict=examiner.checks_predict
-        )
-        if (found := careful.first_fault()) or _is_a_cure(careful, examiner, fault):
-            yield edit, Verdict(careful, found)
-
-
-def _gist(trial: Trial) -> object:
-    """What it wrote to the weights, and how it ended."""
-    return [write[:2] for write in trial.trace.writes], trial.trace.ending, trial.trace.error_line
-
-
-def _is_hopeless(trial: Trial, fault: Fault) -> bool:
-    """Most edits fail at a glance, whichever variable may turn out to be b."""
-    if trial.trace.ending == "raised":
-        return not (fault.kind == "raised" and trial.trace.writes)
-    if fault.kind == "endless":
-        return trial.trace.ending != "returned"
-    if not trial.layout or trial.layout.set_up & {
-        (each.variable, each.line) for each in trial.trace.writes
-    }:
-        return False
-    if not trial.steps or not trial.updates:
-        return trial.steps is not None
-    account = trial.steps.account
-    moves_w = account.changes[:, :-1].any(axis=1)
-    is_sound = (account.rows >= 0) & (account.rates > 0)
-    is_within_w = (
-        isinstance(trial.layout.b, str) and not trial.layout.dual
-    )  # then the other end of the vector may be b
-    return (
-        not is_sound[moves_w].all()
-        and trial.loop is None
-        and not (is_within_w and _fits_reversed(trial))
-    )
-
-
-def _fits_reversed(trial: Trial) -> bool:
-    assert trial.layout
-    other = replace(trial.layout, b="first" if trial.layout.b == "last" else "last")
-    return trial.read_as(other).loop is not None
-
-
-def _is_a_cure(careful: Examiner, before: Examiner, fault: Fault) -> bool:
-    """An edit must not pass by hiding the fault: by learning slowly, or by giving up a duty."""
-    gave_weights = bool(fault.trial.answers) or fault.kind == "returns_nothing"
-    return (
-        2 * sum(not trial.ends_wrong for trial in careful.trials) > len(careful.trials)
-        and (fault.kind != "pocket" or careful.variant == "pocket")
-        and not (
-            fault.kind.startswith("predict") and careful.variant == "averaged" != before.variant
-        )
-        and not (gave_weights and "no_weights" in careful.notes)
-        and not (fault.trial.probe.features > 2 and "two_features" in careful.notes)
-    )
-
-
-def _worth_watching(examiner: Examiner, seen: Trial) -> set[Variable] | None:
-    """Following every variable is slow. These are the weights, and what may be their bias."""
-    if not examiner.layout or not (
-        seen.read_as(examiner.layout).updates or seen.trace.could_be_answer(examiner.layout.w[0])
-    ):
-        return None
-    numbers = {write.variable for write in seen.trace.writes if len(write.numbers) == 1}
-    has_b_within = isinstance(examiner.layout.b, str)
-    numbers = set() if has_b_within else set(filter(seen.trace.could_be_answer, numbers))
-    return {*examiner.layout.variables, *examiner.copies, *numbers}
-
-
-def _suspects(fault: Fault, seen: Trial) -> list[Line]:
-    """The line of the fault, then the lines that were run, going back from that one."""
-    ran = list(fault.trial.trace.lines | seen.trace.lines)
-    place = ran.index(fault.line) + 1 if fault.line in ran else len(ran)
-    return [*_prime_suspects(fault), *reversed(ran[:place]), *ran[place:]]
-
-
-def _prime_suspects(fault: Fault) -> list[Line]:
-    """Where the training was right, the fault is most likely in what went wrong after it."""
-    if fault.kind.startswith("predict"):
-        traces = [fault.trial.trace] if fault.kind == "predict_raised" else fault.trial.predictions
-        return [line for trace in traces for line in trace.lines]
-    return [fault.line] if fault.kind == "pocket" and fault.line else []
+def _at_its_root(examiner: Examiner, fault: Fault) -> Fault:
+    """A row that stays wrong is only a sign. A wrong step, on any probe, is a better lead."""
+    if fault.kind not in ("stuck", "stops") or not fault.is_sure:
+        return fault
+    for probe in PROBES[:-1]:
+        trial = examiner.tried(probe, limits=QUICK)
+        if trial.steps and trial.loop is None:
+            root = departing(trial)
+            if root.kind == "departs" and root.is_sure:
+                return root
+    return fault
 
 
 @np.errstate(all="ignore")
 def smallest(verdict: Verdict) -> Verdict:
-    return replace(verdict, fault=verdict.fault and shrunk(verdict.examiner, verdict.fault))
+    """With the same fault on as few of the rows as will show it."""
+    fault = verdict.fault
+    if not fault or fault.kind in ("pocket", "endless"):  # these take too long to show again
+        return verdict
+    departs = fault.kind == "departs"
+    for row in reversed(range(len(fault.trial.probe.y))):
+        fewer = fault.trial.probe.without(row)
+        if len(set(fewer.y)) < 2:
+            continue
+        again = replace(
+            verdict.examiner,
+            limits=QUICK if departs else CAREFUL,
+            must_be_known=departs,
+            trials=[fault.trial],
+            notes=dict(verdict.examiner.notes),
+            signs=[],
+        )
+        found = _fault_on(again, fewer)
+        if found and _signature(found) == _signature(fault):
+            fault = replace(found, is_sure=fault.is_sure)
+    return replace(verdict, fault=fault)
+
+
+def _signature(fault: Fault) -> tuple[object, ...]:
+    steps = fault.trial.steps if fault.kind == "departs" else None
+    departure = steps and steps.account.departure()
+    return fault.kind, fault.line, departure and departure.kind, type(fault.trial.trace.error)

@@ -13,11 +13,12 @@ from perceptron_viz.data.dataset import Dataset
 from perceptron_viz.debug import checking, evidence
 from perceptron_viz.debug.child import in_child
 from perceptron_viz.debug.marking import stopped
+from perceptron_viz.debug.mending import mending_of
 from perceptron_viz.debug.probes import PROBES, Probe, negative_labels
 from perceptron_viz.debug.results import Check
 from perceptron_viz.debug.tracing import Limits, source_lines
 from perceptron_viz.debug.trials import Trial
-from perceptron_viz.debug.verdicts import Verdict, mended, smallest
+from perceptron_viz.debug.verdicts import Verdict, smallest
 from perceptron_viz.debug.weights import steps_of
 from perceptron_viz.errors import PerceptronVizError
 from perceptron_viz.learn.record import Code
@@ -69,7 +70,7 @@ def _job(
     if isinstance(verdict, Check):
         yield {"refusal": _in_one_line(verdict)}
         return
-    check = evidence.told(replace(smallest(verdict), mending=mended(verdict).mending))
+    check = evidence.told(replace(smallest(verdict), mending=mending_of(verdict)))
     if not verdict.examiner.layout:
         yield {"refusal": _in_one_line(check)}
         return
