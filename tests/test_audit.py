@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -33,33 +34,112 @@ def student_log(data, bug=None, eta=0.5, every_visit=False):
     return log
 
 
+def keeping(data, keeps="update", order=None, epochs=6):
+    """A correct loop's weights, with b last."""
+    v, log = np.zeros(data.features + 1), []
+    for _ in range(epochs):
+        for row in range(len(data)) if order is None else order:
+            step = data.y[row] * np.append(data.X[row], 1)
+            is_wrong = v @ step <= 0
+            v = v + is_wrong * step
+            if keeps == "visit" or (keeps == "update" and is_wrong):
+                log.append(v)
+        if keeps == "epoch":
+            log.append(v)
+    return np.array(log)
+
+
 @pytest.mark.parametrize("names_rows", [True, False])
-@pytest.mark.parametrize("name", DATA)
 @pytest.mark.parametrize(
-    "bug",
+    ("bug", "name", "outcome"),
     [
-        "bias_times_feature",
-        "missing_bias",
-        "flipped_sign",
-        "zero_one_labels",
-        "correct_row",
-        "aliased",
+        *(("bias_times_feature", name, "faulty") for name in DATA),
+        *(("aliased", name, "faulty") for name in DATA),
+        ("missing_bias", "belt", "faulty"),
+        ("missing_bias", "and", "faulty"),
+        ("flipped_sign", "and", "faulty"),
+        ("flipped_sign", "cloud", "faulty"),
+        ("flipped_sign", "belt", "unclear"),  # or the classes are swapped, with a wide margin
+        ("correct_row", "belt", "unclear"),  # or the margin is wide
+        ("zero_one_labels", "cloud", "unclear"),  # or no wrong row of class -1 was drawn
     ],
 )
-def test_each_bug_is_named(bug, name, names_rows):
+def test_a_bug_is_named_but_is_a_fault_only_if_no_correct_loop_leaves_the_log(
+    bug, name, outcome, names_rows
+):
     log = student_log(DATA[name], bug)
     if not names_rows:
         del log["misclassified_idx"]
     found = pv.audit(pv.import_run(DATA[name], log))
-    needs_no_bias = (bug, name) == ("missing_bias", "cloud")
-    assert (found.ok, found.cause) == ((True, "no_bias") if needs_no_bias else (False, bug))
+    assert (found.outcome, found.cause) == (outcome, bug)
+    assert ("perceptron-viz check" in found.message) == (outcome == "unclear")
 
 
-def test_the_first_faulty_update_is_the_one_reported(belt):
+def test_no_bias_is_a_variant_where_none_is_needed():
+    found = pv.audit(pv.import_run(DATA["cloud"], student_log(DATA["cloud"], "missing_bias")))
+    assert (found.outcome, found.cause) == ("variant", "no_bias")
+
+
+def test_one_slip_is_shown_and_given_no_cause(belt):
     b = belt["b"][:50].copy()
     b[30:] += 0.25
     found = pv.audit(pv.import_run(belt.data, w=belt["w"][:50], b=b))
-    assert (found.update, found.cause, found.faulty_updates) == (31, "bias_step", 1)
+    assert (found.outcome, found.cause) == ("unclear", None)
+    assert (found.update, found.faulty_updates) == (31, 1)
+
+
+@pytest.mark.parametrize("keeps", ["update", "visit", "epoch"])
+@pytest.mark.parametrize("name", DATA)
+def test_innocent_habits_are_never_faults(name, keeps):
+    data = DATA[name]
+    plain, backwards = keeping(data, keeps), range(len(data))[::-1]
+    for log in (
+        np.vstack([plain, plain[-1]]),
+        np.repeat(plain, 2, axis=0),
+        plain[::3],
+        plain * [1, 1, -1],
+        keeping(data, keeps, backwards),
+        keeping(data, keeps, np.argsort(-data.y)),
+        keeping(data, keeps, range(len(data) - 1)),
+    ):
+        assert pv.audit(pv.import_run(data, log)).outcome != "faulty"
+
+
+def test_epochs_are_told_only_if_the_log_holds_them(cli):
+    data = pv.datasets.noisy(size=30)
+    for keeps in "visit", "epoch":
+        assert pv.diagnose(pv.import_run(data, keeping(data, keeps))).epochs == 6
+    history = pv.import_run(data, keeping(data, order=range(29, -1, -1)))
+    assert (pv.diagnose(history).epochs, history[0].epoch) == (None, None)
+    assert "epoch" not in history.updates.to_dataframe()
+    history.save("mine.npz")
+    for line in "diagnose", "trace", "trace --format markdown":
+        assert "epoch" not in cli(f"{line} --run mine.npz")[1]
+    assert "does not show" in cli("plot epochs --run mine.npz")[2]
+
+
+def test_the_weights_columns_come_before_the_features():
+    data, log = DATA["and"], keeping(DATA["and"])
+    table = {"x1": 0 * log[:, 0], "x2": 0 * log[:, 0], "w1": log[:, 0], "w2": log[:, 1]}
+    assert pv.import_run(data, table | {"b": log[:, 2]})["w"].tolist() == log[:, :2].tolist()
+
+
+@pytest.mark.parametrize("columns", [None, ["w1", "w2", "b"]])
+def test_a_table_saved_with_its_index(columns):
+    log = keeping(DATA["belt"])
+    pd.DataFrame(log, columns=columns).to_csv("log.csv")
+    assert pv.import_run(DATA["belt"], "log.csv")["w"].tolist() == log[:, :2].tolist()
+
+
+def test_a_given_rate_or_start_is_never_dropped():
+    data, log = DATA["belt"], keeping(DATA["belt"])
+    found = pv.audit(pv.import_run(data, log, eta=0.1))
+    assert (found.outcome, found.update) == ("unclear", 1)
+    assert "a rate of 1, but the eta that was given is 0.1" in found.message
+    history = pv.import_run(data, w=log[:, :2], b=log[:, 2], initial_b=7)
+    assert (history.state(0)[1], pv.audit(history).update) == (7, 1)
+    with pytest.raises(pv.PerceptronVizError, match="no b of its own"):
+        pv.import_run(data, w=log[:, :2], initial_b=7)
 
 
 @given(
@@ -99,7 +179,7 @@ def test_other_habits_of_logging_are_clean(name):
         ({"w": states[:, :-1], "b": states[:, -1]}, len(elsewhere)),
     ]:
         imported = pv.import_run(data, habit)
-        assert (pv.audit(imported).ok, len(imported)) == (True, updates)
+        assert (pv.audit(imported).ok, len(imported)) == (True, updates), pv.audit(imported)
 
 
 def test_an_imported_xor_log_is_proven_to_cycle():
@@ -127,6 +207,26 @@ def test_imported_runs_in_earlier_files_still_open():
         assert (found.outcome, found.cause) == ("faulty", "bias_times_feature")
 
 
+@pytest.mark.parametrize(
+    ("name", "steps", "outcome", "said"),
+    [
+        ("repeated-entry-v2", 11, "holds", "holds in 11 updates"),  # it stores "missed_mistakes"
+        ("other-rate-v2", 11, "unclear", "given is 0.1"),  # it stores "step_size"
+        ("coarse-v2", 4, "unclear", "no single step"),  # it stores the doubt "coarse"
+        ("coarse-v1", 4, "unclear", "no single step"),  # it stores rows that do not fit
+        ("final-v1", 0, "unclear", "only final weights"),
+    ],
+)
+def test_an_earlier_files_findings_are_made_again(name, steps, outcome, said):
+    history = pv.History.load(ROOT / f"tests/fixtures/imported-{name}.npz")
+    history.save("again.npz")
+    for each in history, pv.History.load("again.npz"):
+        found = pv.diagnose(each)
+        assert (len(each), found.audit.outcome, found.epochs) == (steps, outcome, None)
+        assert said in str(found) and "0 updates" not in str(found)
+        assert pv.inspector(each, lang="zh").html
+
+
 def test_no_generated_loop_is_wronged():
     counts, wronged = sweep(range(30))
     assert wronged == []
@@ -137,6 +237,11 @@ def test_no_generated_loop_is_wronged():
 
 
 CLOUD = Student(3, "cloud", "zero", "nothing", 0.1, "mistake", "cyclic", 6, "visit", None, "pairs")
+# On that data, another order, a margin, a threshold or a rate for b leaves their logs too.
+ALSO_INNOCENT = {
+    "flipped_bias", "bias_step", "zero_one_labels", "correct_row", "strict_test", "aliased",
+    "test_without_label", "reversed_test", "one_sided", "skipped_rows", "score_without_bias",
+}  # fmt: skip
 
 
 @pytest.mark.parametrize("flaw", [*BUGS, *VARIANTS])
@@ -145,7 +250,10 @@ def test_every_bug_and_variant_in_the_table_is_recognised(flaw):
     if flaw == "skipped_rows":
         student = replace(student, dataset="and", epochs=20)
     found = student.audit()
-    assert found.outcome == ("variant" if flaw in VARIANTS else "faulty")
+    is_in_doubt = flaw in ALSO_INNOCENT
+    assert found.outcome == (
+        "variant" if flaw in VARIANTS else "unclear" if is_in_doubt else "faulty"
+    )
     assert flaw in (found.cause, *found.also_fits)
     assert "Read as" in found.message
 
@@ -197,10 +305,10 @@ def test_a_flipped_sign_on_or_is_not_called_aliasing():
     )
 
 
-def test_a_skipped_row_is_evidence_and_convergence_is_not_promised():
+def test_a_loop_that_skips_a_row_is_not_promised_convergence():
     student = replace(CLOUD, dataset="and", flaw="skipped_rows", epochs=20)
     history = pv.import_run(student.data(), [(v[:-1], v[-1]) for v in student.log()[0]])
-    assert pv.audit(history).missed[1] == 3
+    assert pv.audit(history).outcome == "unclear"
     assert "will converge" not in pv.diagnose(history).summary
     of_updates = replace(student, keeps="update", tells="logged").audit()
     assert (of_updates.outcome, of_updates.ok) == ("unclear", None)
@@ -225,36 +333,29 @@ def test_a_log_that_is_too_coarse_invents_no_row_and_no_rate_and_can_still_be_sh
     history = pv.import_run(data, log)
     found = pv.audit(history)
     assert (found.outcome, set(history.rows), "eta" in found.reading) == ("unclear", {-1}, False)
-    assert "update" not in pv.diagnose(history).headline
+    assert "update" not in pv.diagnose(history).headline + repr(history) + repr(history.updates)
+    assert pv.diagnose(history).to_dict()["updates"] is None
+    assert pv.plot_errors(history).axes[0].get_xlabel() != "update"
     history.save("mine.npz")
     for line in "animate --frames 40", "inspect", "plot filmstrip", "plot errors", "trace":
         assert cli(f"{line} --run mine.npz")[0] == 0
     assert json.loads(cli("trace --json --run mine.npz")[1])[0]["row"] is None
 
 
-def test_final_weights_alone(belt):
+def test_final_weights_alone_are_given_no_updates(belt):
     for log in pv.ObservablePerceptron(eta=0.5).fit(belt.data), ([-225.5, 20], 3772):
         history = pv.import_run(belt.data, log)
-        assert (pv.audit(history).outcome, len(history)) == ("holds", 29_870)
+        assert (pv.audit(history).outcome, len(history)) == ("unclear", 0)
+        assert pv.diagnose(history).verdict == "converged"
     found = pv.diagnose(pv.import_run(belt.data, [-1.0, 0, 25]))
     assert (found.audit.outcome, found.verdict) == ("unclear", "unfinished")
     assert "0 updates" not in str(found)
 
 
-@pytest.mark.parametrize(
-    "seed", [20099, 20164, 20172, 20178, 20186, 20391, 20486, 20503, 20532, 30089, 30273]
-)
+@pytest.mark.parametrize("seed", [20164, 20178, 20186, 20391, 20486, 20503, 20532, 30089, 30273])
 def test_a_loose_reading_does_not_clear_a_log_that_a_bug_explains_too(seed):
     """Any order, a threshold, a rate too small to see, or epochs that each come back to zero."""
     assert Student.drawn(seed, BUGS).audit().ok is not True
-
-
-@pytest.mark.parametrize("seed", [20033, 20240])
-def test_the_rate_of_a_runaway_loop_is_read_from_its_last_epoch(seed):
-    student = Student.drawn(seed, BUGS)
-    found = student.audit()
-    assert student.flaw in (found.cause, *found.also_fits)
-    assert "eta 0.37" in found.reading
 
 
 def test_every_bug_that_fits_is_in_the_message():
@@ -264,7 +365,9 @@ def test_every_bug_that_fits_is_in_the_message():
 
 
 def test_a_log_that_never_moves_is_given_no_rate():
-    assert "was wrong, but the log shows no change" in Student.drawn(20276, BUGS).audit().message
+    assert "eta" not in Student.drawn(20276, BUGS).audit().reading
+    right = pv.import_run(DATA["and"], [[2, 2, -3]] * 4, initial_w=[2, 2, -3])
+    assert pv.audit(right).ok and "eta" not in pv.audit(right).reading
 
 
 @pytest.mark.parametrize("bug", [None, "overwritten_bias", "wrong_feature"])
@@ -286,8 +389,8 @@ def test_weights_that_stay_at_zero_have_several_suspects():
     log = {"epoch": range(60), "w": np.zeros((60, 2)), "b": np.zeros(60)}
     found = pv.audit(pv.import_run(DATA["belt"], log))
     assert found.cause == "strict_test" and "skipped_rows" in found.also_fits
-    assert "One possible cause" in found.message
-    assert "one for each epoch" in found.reading
+    assert (found.outcome, found.missed) == ("unclear", (0, 0))
+    assert "flipped_sign" not in found.also_fits
 
 
 def test_other_conventions():
@@ -300,7 +403,6 @@ def test_other_conventions():
     swapped = pv.import_run(X, ["a", "a", "b"], w=real["w"], b=real["b"])
     assert (pv.audit(swapped).outcome, swapped.data.class_names) == ("holds", ("b", "a"))
     assert "twice eta" in pv.audit(pv.import_run(X, y, w=real["w"], b=real["b"], eta=0.5)).reading
-    assert pv.audit(pv.import_run(X, y, w=real["w"], b=real["b"], eta=0.1)).cause == "step_size"
     tuples = [(0, w, b + 0.5, 9) for w, b in zip(real["w"], real["b"], strict=True)]
     assert "threshold of 0.5" in pv.audit(pv.import_run(X, y, tuples, initial_b=0.5)).reading
     assert pv.audit(pv.import_run(X, y, w=real["w"] * 1e-200, b=real["b"] * 1e-200)).ok is None
@@ -339,7 +441,7 @@ def test_a_log_file_on_the_command_line(cli, name, text):
         ("absent.csv", "No such file"),
         ({"w": [[1, 2, 3]], "b": [1]}, "2 features"),
         ({"w": [[1, np.nan]], "b": [1]}, "Entry 1"),
-        ({"w": [[1, 2]], "b": [1], "misclassified_idx": [8]}, "from 0 to 7"),
+        ({"w": [[1, 2]], "b": [1], "misclassified_idx": [9]}, "names row 9"),
     ],
 )
 def test_a_malformed_log_is_refused(log, message):

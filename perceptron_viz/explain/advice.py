@@ -215,7 +215,8 @@ def _heavy_rows(history: History) -> Iterator[Advice]:
 
 
 def _pocket_gain(history: History) -> Message | None:
-    if history.answer.kind != "last" or len(history) * history.data.X.size > TRIAL_CELLS:
+    is_slow = len(history) * history.data.X.size > TRIAL_CELLS
+    if history.answer.kind != "last" or is_slow or not history.counts_updates:
         return None
     step = history.best_step()
     best, last = history.errors_at([step, len(history)])

@@ -163,7 +163,7 @@ def _evidence(history: History, read: Reading) -> Message | None:
         return None
     step, kind = read.faulty_steps[0], read.fault["kind"]
     before, after = history.weights([step - 1, step])
-    row, entry = history.row_of(step), _entry(history, step)
+    row, entry = read.fault.get("row"), _entry(history, step)
     if kind == "epoch":
         due = _split(np.array(read.fault["expected"]) - before, "due_")
         return message("audit.other_epoch", entry=entry, **_split(after - before), **due)

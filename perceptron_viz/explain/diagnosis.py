@@ -60,7 +60,8 @@ class Diagnosis(Findings):
 
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and numbers, ready for JSON."""
-        return {key: _plain(getattr(self, key)) for key in _KEYS}
+        unknown = {} if self.history.counts_updates else {"updates": None}
+        return {key: _plain(getattr(self, key)) for key in _KEYS} | unknown
 
     def __repr__(self) -> str:
         with speaking(self.language):

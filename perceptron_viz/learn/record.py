@@ -67,8 +67,9 @@ class Record:
     @cached_property
     def counts_updates(self) -> bool:
         """False for a log whose steps may each hold many updates, and for final weights alone."""
-        is_unread = self.reading and self.reading["kind"] in ("final", "unknown")
-        return not is_unread and bool((self.rows >= 0).all())
+        if self.reading is None:
+            return bool(len(self)) or not self.is_imported
+        return self.reading["kind"] not in ("final", "unknown") and bool((self.rows >= 0).all())
 
     @property
     def counts_epochs(self) -> bool:
@@ -93,8 +94,9 @@ class Record:
             return 1, len(self)
         first, last = parse_span(updates)
         if first > len(self):
+            noun = "update" if self.counts_updates else "step"
             raise PerceptronVizError(
-                f"There is no update {first:,}: the run has {counted(len(self), 'update')}."
+                f"There is no {noun} {first:,}: the run has {counted(len(self), noun)}."
             )
         return first, min(last or len(self), len(self))
 

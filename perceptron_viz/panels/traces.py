@@ -66,7 +66,7 @@ class NormPanel(ChartPanel):
         group = "plot" if history.settings.bias else "no_bias.plot"
         heading = words(f"{group}.{'largest' if is_cut else 'norm'}", count=_MOST_WEIGHTS)
         is_smoothed = any(curve.is_average for curve in curves)
-        across = words("label.update_smoothed" if is_smoothed else "label.update")
+        across = _across(setting, "_smoothed" if is_smoothed else "")
         super().__init__(setting, " " if setting.medium == "film" else heading, across, curves)
 
     def marks(self, moment: Moment) -> list[Mark]:
@@ -76,6 +76,11 @@ class NormPanel(ChartPanel):
             text, y = shortened(text, 26, self.box.width, True), self.window.box.top - 20
             marks.append(Text("b", text, self.box.left, y, self.theme.ink, 26, True))
         return marks
+
+
+def _across(setting: Setting, ending: str = "") -> str:
+    noun = "update" if setting.run.history.counts_updates else "step"
+    return words(f"label.{noun}{ending}")
 
 
 def _counts(name: str, x: Numbers, counts: Numbers, setting: Setting) -> Curve:
@@ -96,7 +101,7 @@ def errors_panel(setting: Setting) -> ChartPanel:
     curves = [_counts("errors", steps, unit * errors, setting)]
     heading = words("plot.errors" if len(steps) == last - first + 1 else "plot.sampled_errors")
     if is_plain:
-        return ChartPanel(setting, heading, words("label.update"), curves, is_count=True)
+        return ChartPanel(setting, heading, _across(setting), curves, is_count=True)
 
     def answer_curve(rows: str, counts: Numbers, colour: str) -> Curve:
         label = words(f"label.{rows}" if test else f"label.{answer.kind}")
@@ -121,7 +126,7 @@ def errors_panel(setting: Setting) -> ChartPanel:
         is_smooth = curves[-1].is_average
         key = "plot.smoothed_shares" if is_smooth else f"plot.{answer.kind}_shares"
         heading = words(key)
-    return ChartPanel(setting, heading, words("label.update"), curves, is_count=not test)
+    return ChartPanel(setting, heading, _across(setting), curves, is_count=not test)
 
 
 def epochs_panel(setting: Setting) -> ChartPanel:

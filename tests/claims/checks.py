@@ -33,7 +33,7 @@ label.votes label.mean_curve label.mean_line label.fan label.mean_distance label
 label.cut label.removed label.distance label.spread label.fitted label.askew label.side
 label.update label.epoch label.smoothed label.range label.bias label.norm label.weight_of
 label.pocket label.average label.each_state label.states_smoothed
-label.update_smoothed label.training label.test
+label.update_smoothed label.step label.step_smoothed label.training label.test
 label.solutions label.wide_slice label.height label.score label.ringed
 plot.with_weights plot.weight_space plot.weight_key plot.weight_margin plot.weight_lines
 plot.last_shares plot.pocket_shares plot.average_shares plot.smoothed_shares plot.close_up
@@ -52,6 +52,7 @@ lecture.summary.cure
 page.at_the_end page.untrusted page.noscript page.before page.change page.expected page.after
 page.rows page.ranking page.verdict page.jumps page.fixed page.broke page.none page.logged
 page.score page.test_errors page.a_second page.lettered page.label page.press page.suspects
+page.press_for_step
 page.from_update page.note.before page.note.after page.note.arrows page.note.height page.note.drawn
 page.broken page.undrawn page.all page.no_such.* page.chosen_in_part
 play.needs_both play.cut_for_now play.cut play.stopped play.not_kept play.note.out_of_view
@@ -59,12 +60,13 @@ play.needs_both play.cut_for_now play.cut play.stopped play.not_kept play.note.o
 
 # Claims that the sweep cannot reach, by the test that holds them.
 HELD_ELSEWHERE = {
-    "tests/test_audit.py": "audit.*",
+    "tests/claims/test_logs.py": "audit.*",
     "tests/claims/test_page.py": """
         page.before_update page.no_updates page.of_total page.in_epoch page.at_start page.was.*
         page.now.* page.lap page.pocket page.note.no_line page.note.rings page.note.pocket
         page.note.average page.note.out_of_view page.ranked page.chosen page.no_later_epoch
-        page.none_later page.none_earlier page.outlier page.held_out page.no_row page.at_entry""",
+        page.none_later page.none_earlier page.outlier page.held_out page.no_row page.at_entry
+        page.before_step page.no_steps""",
     "tests/test_inspector.py": """
         page.window page.no_value page.range page.outside page.no_such_update page.was_left_out.*
         page.left_out page.tied page.note.some_rings page.differs page.breaks""",
@@ -304,6 +306,7 @@ CHECKS |= {
     "report.stopped": lambda v, r, at: (
         _count(v, r) and (r.history.is_imported or v.epochs - max([0, *r.update_epochs]) in (0, 1))
     ),
+    "report.log_stopped": lambda v, r, at: _count(v, r) and r.history.is_imported,
     "report.weights": lambda v, r, at: len(written(v)) == r.X.shape[1] + 1,  # and see its sentence
     "report.unprintable": lambda v, r, at: r.gamma < 1e-12 * r.radius,
     "report.rounded": lambda v, r, at: np.abs(r.scores()).min() < 1e-12 * np.abs(r.scores()).max(),

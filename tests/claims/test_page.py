@@ -114,3 +114,10 @@ def test_a_step_of_a_log_names_its_entry_and_no_row_that_it_cannot_know(visit):
     assert page.inner_text("#step").endswith(f"log entry {changed[2]}")
     page = opened(visit, scenes.CHOSEN["a log of epochs, in vain"](), 1)
     assert "no one row" in page.inner_text("#culprit")
+    assert page.inner_text("#step").startswith("Step 1 of 4")
+    assert "epoch" not in page.inner_text("#step") and page.is_hidden("#epoch")
+    page.keyboard.press("ArrowLeft")
+    assert page.inner_text("#step") == "Before step 1"
+    assert (
+        opened(visit, pv.import_run(scenes.BELT, [-1, 0, 25]), 0).inner_text("#step") == "No steps"
+    )

@@ -33,7 +33,7 @@ class Reading:
     layout: list[str]
     rounding: float
     faulty_steps: list[int]
-    fault: dict[str, Any] | None  # of the first of them: its kind, and what the rule gives
+    fault: dict[str, Any] | None  # of the first of them: its kind, and its row or what was expected
     missed: list[int] | None  # a wrong row that a bug passes over: the step and the row
     edition: int = EDITION
 
@@ -87,9 +87,10 @@ def _faults(match: Match, eta: float | None) -> tuple[list[int], dict[str, Any] 
     steps = np.union1d(account.departing_steps(eta), np.flatnonzero(match.rows < 0) + 1).tolist()
     if not steps:
         return [], None
-    if match.rows[steps[0] - 1] < 0:
+    if (row := int(match.rows[steps[0] - 1])) < 0:
         return steps, {"kind": "no_row"}
-    return steps, {"kind": "other_change" if account.were_due[steps[0] - 1] else "was_right"}
+    kind = "other_change" if account.were_due[steps[0] - 1] else "was_right"
+    return steps, {"kind": kind, "row": row}
 
 
 def _missed(found: Outcome) -> list[int] | None:
@@ -108,7 +109,9 @@ def stored_reading(history: ImportedHistory) -> Reading:
     if stored.get("edition") == EDITION:
         return Reading(**stored)
     states = history.states_between(0, len(history))
-    named = np.concatenate([[-1], history.rows])
+    named = np.full(len(states), -1)
+    if stored:  # version 1 has no findings, and gave every step a row even if none fitted
+        named[1:] = history.rows
     view = LogView(history.data, states, named)
     if len(history):  # otherwise its one state is all that is left of the log
         view = replace(view, start="given", first_entry=0)
