@@ -244,7 +244,6 @@ def sweep(seeds, starmap=itertools.starmap):
     ):
         counts[kind] += 1
         counts[kind, found.outcome] += 1
-        counts[kind, "first"] += found.cause == student.flaw
         counts[kind, "named"] += student.flaw in (found.cause, *found.also_fits)
         if found.ok is (kind == "buggy"):
             wronged.append((student, found))

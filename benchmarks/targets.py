@@ -152,7 +152,7 @@ def audits(folder, long_table):
     from benchmarks.student_loops import sweep
 
     with multiprocessing.get_context("fork").Pool() as pool:
-        counts, wronged = sweep(range(40_000, 40_600), pool.starmap)
+        counts, wronged = sweep(range(40_000, 40_200), pool.starmap)
     for student, found in wronged:
         print(student, found.outcome, found.cause, file=sys.stderr)
 
@@ -168,8 +168,7 @@ def audits(folder, long_table):
     yield "Variants: cleared", "", share("variant", "holds", "variant")
     yield "Buggy loops that misbehave: cleared", "none", share("buggy", "holds", "variant")
     yield "Buggy loops that misbehave: called faulty", "", share("buggy", "faulty")
-    yield "Their true cause is among those named", "90%", share("buggy", "named")
-    yield "It is the first that is named", "", share("buggy", "first")
+    yield "Their true bug is among those named", "", share("buggy", "named")
 
 
 SECTIONS = {

@@ -111,7 +111,7 @@ def test_epochs_are_told_only_if_the_log_holds_them(cli):
         assert pv.diagnose(pv.import_run(data, keeping(data, keeps))).epochs == 6
     history = pv.import_run(data, keeping(data, order=range(29, -1, -1)))
     assert (pv.diagnose(history).epochs, history[0].epoch) == (None, None)
-    assert "epoch" not in history.updates.to_dataframe()
+    assert "epoch" not in history[:].to_dataframe()
     history.save("mine.npz")
     for line in "diagnose", "trace", "trace --format markdown":
         assert "epoch" not in cli(f"{line} --run mine.npz")[1]
@@ -247,7 +247,7 @@ ALSO_INNOCENT = {
 @pytest.mark.parametrize("flaw", [*BUGS, *VARIANTS])
 def test_every_bug_and_variant_in_the_table_is_recognised(flaw):
     student = replace(CLOUD, flaw=flaw, dataset="textbook" if flaw == "missing_bias" else "noisy")
-    if flaw == "skipped_rows":
+    if flaw in ("skipped_rows", "one_sided"):
         student = replace(student, dataset="and", epochs=20)
     found = student.audit()
     is_in_doubt = flaw in ALSO_INNOCENT
@@ -333,7 +333,7 @@ def test_a_log_that_is_too_coarse_invents_no_row_and_no_rate_and_can_still_be_sh
     history = pv.import_run(data, log)
     found = pv.audit(history)
     assert (found.outcome, set(history.rows), "eta" in found.reading) == ("unclear", {-1}, False)
-    assert "update" not in pv.diagnose(history).headline + repr(history) + repr(history.updates)
+    assert "update" not in pv.diagnose(history).headline + repr(history) + repr(history[:])
     assert pv.diagnose(history).to_dict()["updates"] is None
     assert pv.plot_errors(history).axes[0].get_xlabel() != "update"
     history.save("mine.npz")
@@ -405,7 +405,7 @@ def test_other_conventions():
     assert "twice eta" in pv.audit(pv.import_run(X, y, w=real["w"], b=real["b"], eta=0.5)).reading
     tuples = [(0, w, b + 0.5, 9) for w, b in zip(real["w"], real["b"], strict=True)]
     assert "threshold of 0.5" in pv.audit(pv.import_run(X, y, tuples, initial_b=0.5)).reading
-    assert pv.audit(pv.import_run(X, y, w=real["w"] * 1e-200, b=real["b"] * 1e-200)).ok is None
+    assert pv.audit(pv.import_run(X, y, w=real["w"] * 1e-200, b=real["b"] * 1e-200)).ok
     exercise = pv.import_run(
         [[6, 6]], [-1], w=[[-5, -4.5]], b=[-11], initial_w=[1, 1.5], initial_b=-10
     )

@@ -77,14 +77,14 @@ def _audit(found: Diagnosis) -> dict[str, Any] | None:
 
 def _ranking(found: Diagnosis) -> dict[str, Any]:
     """`tied` more rows caused as many updates as the last that is listed."""
-    counts = found.history.alpha()
+    counts = found.history.alpha() * found.history.counts_updates
     rows = np.argsort(-counts, kind="stable")[: min(_RANKED, np.count_nonzero(counts))]
     tied = np.count_nonzero(counts >= counts[rows[-1]]) - len(rows) if len(rows) else 0
     return {"rows": rows.tolist(), "tied": int(tied)}
 
 
 def _oscillation(found: Diagnosis) -> dict[str, Any] | None:
-    if found.cycle or found.is_finished or found.breaks_rule:
+    if found.cycle or found.is_finished or found.breaks_rule or not found.history.counts_updates:
         return None
     pairs, updates = quarrels(found.history)
     name = found.history.data.name_rows

@@ -34,8 +34,9 @@ class Log:
 
     def is_a_step(self, entry):
         moved = self.states[entry] - self.states[entry - 1]
-        due = self.steps[self.leads(entry - 1) <= 1e-9]
-        return any(np.allclose(moved, step) for step in due)
+        leads = self.leads(entry - 1)
+        halves = self.steps[leads == 0] / 2  # target - sign(score) is half as large at a tie
+        return any(np.allclose(moved, step) for step in [*self.steps[leads <= 1e-9], *halves])
 
     def is_first_departure(self, v):
         moved = np.flatnonzero(np.diff(self.states[: v.entry], axis=0).any(axis=1)) + 1
@@ -56,7 +57,8 @@ class Log:
     @property
     def errors(self):
         tie = {"mistake": 0, "positive": 1, "negative": -1}[self.history.settings.ties]
-        scores = self.X @ self.states[-1]
+        has_answer = self.audit.cause in ("averaged", "pocket")  # which is no state of the run
+        scores = self.X @ self.states[-1 - has_answer]
         return np.count_nonzero(np.where(scores == 0, tie, np.sign(scores)) != self.y)
 
     @property
@@ -126,7 +128,7 @@ def test_every_fact_is_true_and_is_heard(logs):
                 heard.add(key)
                 if not FACTS[key](SimpleNamespace(**dict(part.values)), log):
                     false.append((log.student, str(part)))
-    assert false == []
+    assert not false, "\n".join(map(str, false))
     assert heard == set(FACTS)
 
 

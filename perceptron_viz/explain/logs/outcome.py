@@ -175,6 +175,7 @@ def _unless_a_bug_fits(correct: Match, views: Sequence[LogView], hints: list[flo
             return _cleared(correct)
         # A log of updates hides the visits after its last, so a loop that gave up looks cut short.
         tried = [loop for loop in BUGS if loop.has_usual_step and _is_done(view, loop, correct.tie)]
+    views = [each for each in views if each.rounding <= view.rounding]  # a bug must fit as closely
     if bugs := _bugs(views, hints, correct.kind == "epoch", tried):
         doubt = "or_the_rule" if is_the_rule else "or_a_variant"
         return _doubted(correct if is_the_rule else bugs[0], doubt, bugs)
