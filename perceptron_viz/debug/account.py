@@ -182,7 +182,8 @@ class Account:
         """The sign of each row's score, and 0 where rounding could decide. It takes a stack too."""
         error = self.rounding + _SINGLE_PRECISION * np.abs(weights).max(axis=-1, keepdims=True)
         scores = weights @ self.X.T
-        return np.where(np.abs(scores) <= error * np.abs(self.X).sum(axis=1), 0, np.sign(scores))
+        is_close = np.abs(scores) <= error * np.abs(self.X).sum(axis=1)
+        return np.asarray(np.where(is_close, 0, np.sign(scores)))
 
     def wrong_rows(self, weights: Floats) -> Ints:
         """Under the tie rule that is kindest to these weights."""
@@ -228,7 +229,7 @@ class Account:
         return "bias_rate" if self.changes[:, -1].any() else "no_bias"
 
     def _first_that_fits(self, names: list[str], steps: Floats) -> str | None:
-        """`steps` has each loop's steps at a rate of 1. One rate must turn them into the changes."""
+        """`steps` has each loop's steps at a rate of 1. One rate must make them the changes."""
         steps[..., -1] *= self.changes[:, -1].any()
         etas = _multiples(np.broadcast_to(self.changes[0], steps[:, 0].shape), steps[:, 0])
         misses = np.abs(self.changes - etas[:, None, None] * steps).max(axis=2)
@@ -285,7 +286,7 @@ def _looked_up(changes: Floats, rows: Floats) -> Ints:
     neighbours = order[np.clip(places + np.arange(-4, 4)[:, None], 0, len(rows) - 1)]
     cosines = np.array([np.einsum("ij,ij->i", changes, rows[each]) for each in neighbours])
     best = neighbours[cosines.argmax(axis=0), np.arange(len(changes))]
-    return np.where(cosines.max(axis=0) > 1 - 1e-9, best, -1)
+    return np.asarray(np.where(cosines.max(axis=0) > 1 - 1e-9, best, -1))
 
 
 def _nearest(changes: Floats, rows: Floats, either_way: bool) -> Ints:
