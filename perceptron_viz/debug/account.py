@@ -174,7 +174,7 @@ class Account:
 
     def by_the_rule(self, step: int, row: int, eta: float | None = None) -> Floats:
         """The weights that the rule gives if it makes that step on that row."""
-        weights = self.states[step - 1].copy()
+        weights: Floats = self.states[step - 1].copy()
         rule.update(weights, self.X[row], self.y[row], eta or self.eta)
         return weights
 
