@@ -163,13 +163,14 @@ def _evidence(history: History, read: Reading) -> Message | None:
         return None
     step, kind = read.faulty_steps[0], read.fault["kind"]
     before, after = history.weights([step - 1, step])
-    row, entry = read.fault.get("row"), _entry(history, step)
+    entry = _entry(history, step)
     if kind == "epoch":
         due = _split(np.array(read.fault["expected"]) - before, "due_")
         return message("audit.other_epoch", entry=entry, **_split(after - before), **due)
     logged = {"entry": entry, **_split(after - before)}
-    if row is None:
+    if kind == "no_row":
         return joined(message("audit.no_row", **logged), _nearest(history, read, step))
+    row = read.fault["row"]
     if kind == "was_right":
         return message("audit.was_right", **logged, **_scored(history, step - 1, row))
     due = _split(_steps_on(history, read)[row], "due_")
@@ -183,7 +184,7 @@ def _nearest(history: History, read: Reading, step: int) -> Message | None:
         return None
     options = _steps_on(history, read)[wrong]
     best = np.abs(options - history.changes(np.array([step - 1]))).sum(axis=1).argmin()
-    return message("audit.nearest", row=_named(history, wrong[best]), **_split(options[best]))
+    return message("audit.nearest", row=_named(history, int(wrong[best])), **_split(options[best]))
 
 
 def _steps_on(history: History, read: Reading) -> Floats:

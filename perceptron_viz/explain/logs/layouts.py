@@ -222,8 +222,8 @@ def rounding_of(table: Floats) -> float:
     powers = np.array([int(power) for _, power in texts])
     decimals = np.array([len(digits) - 2 for digits, _ in texts])
     # The coarser of a fixed number of decimals, and of four or more significant digits.
-    place = max((powers - decimals).min(), powers.max() - max(decimals.max(), 3))
-    rounding = 0.5 * 10.0 ** int(place)
+    place = max(int((powers - decimals).min()), int(powers.max()) - max(int(decimals.max()), 3))
+    rounding = 0.5 * 10.0**place
     changes = np.abs(np.diff(table[:2000], axis=0, prepend=0)).max(axis=1)
     is_clear = changes.any() and np.median(changes[changes > 0]) >= CLEAR_STEP * rounding
     return rounding if is_clear and decimals.max() < 8 else 0.0

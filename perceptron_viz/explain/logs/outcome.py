@@ -284,7 +284,7 @@ def _as_logged(views: Sequence[LogView]) -> Match:
     def fitness(view: LogView) -> tuple[int, int, bool]:
         account = view.account_of(view.moves[:20])
         steps = len(account) - len(account.departing_steps())
-        return -steps - np.count_nonzero(account.rows >= 0), view.errors, view.rounding > 0
+        return -steps - int((account.rows >= 0).sum()), view.errors, view.rounding > 0
 
     # A start of zero is assumed only if the first entry is a step from it along some row.
     usable = [
