@@ -278,7 +278,9 @@ BUGGY = {
     ),
     "a list that grows": _sample(
         LISTS,
-        "weights[0] += rate * error\n            for j in range(len(row)):\n                weights[j + 1] += rate * error * row[j]",
+        "weights[0] += rate * error\n"
+        "            for j in range(len(row)):\n"
+        "                weights[j + 1] += rate * error * row[j]",
         "weights += [rate * error * value for value in [1, *row]]",
         lines=(12,),
     ),

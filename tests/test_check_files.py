@@ -227,9 +227,8 @@ def test_code_gives_the_programs_own_run_also_where_features_are_zero(cli, name,
 
 
 def test_a_faulty_run_is_told_and_filmed(cli):
-    status, said, _ = cli(
-        f"animate --dataset textbook --code {saved(WRONG_WAY)} --out run.gif --size 320x180 --frames 20"
-    )
+    small = "--out run.gif --size 320x180 --frames 20"
+    status, said, _ = cli(f"animate --dataset textbook --code {saved(WRONG_WAY)} {small}")
     assert (status, "This run breaks the rule" in said, "line 10" in said) == (0, True, True)
     assert len(decode("run.gif")[0]) > 1
 

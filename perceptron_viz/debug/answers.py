@@ -61,7 +61,7 @@ def _fault_of_return(examiner: Examiner, trial: Trial) -> Fault | None:
     def sizes(weights: Floats) -> tuple[float, ...]:
         return tuple(sorted(np.abs(weights[:-1]).round(9)))
 
-    # Other numbers, such as two counts, may look like weights once. So this must be the second time.
+    # Other numbers, such as two counts, may look like weights once, but hardly twice.
     if "no_weights" in examiner.notes and _holds_a_vector(result):
         seen = set(map(sizes, trial.steps.account.states))
         for weights in trial.answers:

@@ -23,7 +23,7 @@ _GLANCE = 0.02  # seconds between looks at the child
 
 
 def in_child(job: Job, *arguments: Any, seconds: float) -> tuple[Any, str | None]:
-    """The last value that the job gave, if any; and "time", "memory" or "died" if it did not end."""
+    """The job's last value, if any; and "time", "memory" or "died" if it did not end."""
     import psutil
 
     package = str(Path(__file__).parent.parent.parent)
@@ -42,14 +42,14 @@ def in_child(job: Job, *arguments: Any, seconds: float) -> tuple[Any, str | None
         child = psutil.Popen(
             command, cwd=desk, env=environment, stdin=nothing, stdout=nothing, stderr=nothing
         )
-        family, deadline, stop = {child}, time.monotonic() + seconds, None
+        family: set[psutil.Process] = {child}
+        deadline, stop = time.monotonic() + seconds, None
         try:
             while not stop and child.poll() is None:
                 time.sleep(_GLANCE)
                 with suppress(psutil.Error):  # one of them has just ended
-                    family = {each for each in family if each.is_running()} | {
-                        *child.children(True)
-                    }
+                    family = {each for each in family if each.is_running()}
+                    family.update(child.children(recursive=True))
                     if sum(each.memory_info().rss for each in family) > limits.CHECK_BYTES:
                         stop = "memory"
                 stop = stop or ("time" if time.monotonic() > deadline else None)

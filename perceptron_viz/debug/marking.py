@@ -27,7 +27,8 @@ _PAGE = """<!doctype html>
 <title>{title}</title>
 <style>
   :root {{ color-scheme: light dark; }}
-  body {{ font: 17px/1.5 system-ui, sans-serif; max-width: 46em; margin: 2em auto; padding: 0 1em; }}
+  body {{ font: 17px/1.5 system-ui, sans-serif; }}
+  body {{ max-width: 46em; margin: 2em auto; padding: 0 1em; }}
   h1 {{ font-size: 1.3em; overflow-wrap: anywhere; }}
   pre {{ background: #8882; padding: 0.6em 0.8em; overflow-x: auto; }}
 </style>
@@ -61,9 +62,9 @@ def _job(path: Path, name: str | None, negatives: tuple[int, ...]) -> Iterator[d
 
 def check_file(path: Path, name: str | None, negatives: tuple[int, ...]) -> Check:
     found, stop = in_child(_job, path.absolute(), name, negatives, seconds=limits.CHECK_SECONDS)
-    return (
-        Check.from_dict(found) if found else stopped(name or path.name, stop, limits.CHECK_SECONDS)
-    )
+    if not found:
+        return stopped(name or path.name, stop, limits.CHECK_SECONDS)
+    return Check.from_dict(found)
 
 
 def stopped(name: str, stop: str | None, seconds: float) -> Check:
@@ -85,7 +86,8 @@ def submissions_in(folder: Path) -> tuple[list[Path], list[Path]]:
     programs = sorted(path for path in found if path.suffix.lower() == ".py" and path.is_file())
     if not 0 < len(programs) <= limits.SUBMISSIONS:
         raise PerceptronVizError(
-            f"{folder} has {len(programs):,} .py files, but check takes from 1 to {limits.SUBMISSIONS:,}."
+            f"{folder} has {len(programs):,} .py files, "
+            f"but check takes from 1 to {limits.SUBMISSIONS:,}."
         )
     return programs, sorted(set(found) - set(programs))
 
@@ -129,13 +131,7 @@ def write_marks(checks: dict[str, Check], marks: Path) -> None:
             )
             (scratch / f"{stem}.html").write_bytes(page.encode(errors="replace"))
             link = f"{feedback_folder(marks).name}/{stem}.html"
-            cells = (
-                file,
-                found.outcome,
-                " ".join(map(str, found.lines)),
-                found.cause or "",
-                found.name,
-                link,
-            )
+            lines = " ".join(map(str, found.lines))
+            cells = file, found.outcome, lines, found.cause or "", found.name, link
             rows.writerow([spreadsheet_text(printable(cell)) for cell in cells])
     write_bytes(marks, table.getvalue().encode("utf-8"))

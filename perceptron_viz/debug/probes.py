@@ -83,7 +83,7 @@ class Form:
     has_ones: bool = False  # a first column of ones, for a program with no bias of its own
     is_read_only: bool = False
 
-    def labels(self, y: Ints) -> Ints:
+    def labels(self, y: Ints | Floats) -> Ints:
         return np.where(y > 0, 1, self.negative)
 
     def rows(self, X: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """What `check` found, as plain values and finished sentences."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from html import escape
 from typing import Any, NamedTuple
 
@@ -44,7 +44,7 @@ class Check:
     @classmethod
     def from_dict(cls, plain: dict[str, Any]) -> "Check":
         evidence = tuple(Paragraph(**each) for each in plain["evidence"])
-        return cls(**plain | {"lines": tuple(plain["lines"]), "evidence": evidence})
+        return replace(cls(**plain), lines=tuple(plain["lines"]), evidence=evidence)
 
     def __str__(self) -> str:
         lines = [self.headline]

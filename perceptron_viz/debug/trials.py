@@ -78,7 +78,7 @@ class Trial:
 
     @cached_property
     def steps(self) -> Steps | None:
-        steps = self.layout and steps_of(self.trace.writes, self.layout, self.probe)
+        steps = steps_of(self.trace.writes, self.layout, self.probe) if self.layout else None
         return steps.without_last() if steps and self.trace.ending == "limit" else steps
 
     @property

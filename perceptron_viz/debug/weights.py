@@ -143,7 +143,7 @@ def _states_of(
         else:
             table.append(now := now | {variable: numbers})
             lines.append(line)
-    if any(len(now.get(variable, [0] * 9999)) > size for variable, size in sizes.items()):
+    if any(each not in now or len(now[each]) > size for each, size in sizes.items()):
         return None
     # A dict or a list may grow as it is first used. What it lacks is 0.
     padded = [
@@ -217,7 +217,7 @@ class Finder:
         if not is_thorough or (rating.is_explained and rating.right_rows == len(self._probe.y)):
             return layout
         unusual = [each for _, usual in plain[:2] for each in self._variations(usual)]
-        rated = [(found, each) for each in unusual if (found := self._rating(each))]
+        rated = self._rated(unusual)
         if rating.is_explained:  # so only a threshold that it has passed says more
             rated = [pair for pair in rated if pair[0].right_rows == len(self._probe.y)]
         better = [
@@ -249,10 +249,7 @@ class Finder:
         return all(are_rows) or (len(writes) > 1 and not any(each.line for each in writes))
 
     def _ways_to_keep_w(self) -> Iterator[Layout]:
-        features, plain = (
-            self._probe.features,
-            Layout((), None, set_up=self._set_up),
-        )
+        features, plain = self._probe.features, Layout((), None, set_up=self._set_up)
         for variable in self._sized(features):
             yield replace(plain, w=(variable,))
         for variable, b in product(self._sized(features + 1), ("first", "last")):
@@ -291,8 +288,7 @@ class Finder:
             options += [replace(layout, b=each) for each in numbers if each not in layout.w]
             options += [replace(layout, b="last")] if layout.dual else []
         options += [replace(each, bias_input=-1) for each in options if each.b]
-        rated = [(rating, each) for each in options if (rating := self._rating(each))]
-        best = max(rated, key=lambda pair: pair[0], default=None)
+        best = max(self._rated(options), key=lambda pair: pair[0], default=None)
         if best and not best[1].b:  # a b that the test forgets is still the program's b
             return best[0], next(filter(self._has_b_in_step, options), best[1])
         return best
@@ -307,20 +303,17 @@ class Finder:
         """Rarer things, which are believed only if they explain every step."""
         bs = [layout.b]
         if not isinstance(layout.b, str):
-            bs = [
-                None,
-                *(
-                    each
-                    for each in self._sized(1)
-                    if self._changes(each) > 2 and each not in layout.w
-                ),
-            ]
+            numbers = [each for each in self._sized(1) if each not in layout.w]
+            bs = [None, *(each for each in numbers if self._changes(each) > 2)]
         for b, sign in product(bs, (1, -1)):
             plain = replace(layout, b=b, bias_input=sign)
             yield from (replace(plain, scaling=scaling) for scaling in list(SCALINGS)[1:])
             yield from (replace(plain, threshold=each) for each in self._thresholds)
             if b and sign > 0 and (steps := self._steps(plain)) and len(steps.account):
                 yield replace(plain, bias_input=float(f"{steps.account.bias_ratio:.6g}"))
+
+    def _rated(self, layouts: Iterable[Layout]) -> list[tuple[_Rating, Layout]]:
+        return [(rating, each) for each in layouts if (rating := self._rating(each))]
 
     def _rating(self, layout: Layout) -> _Rating | None:
         if not (steps := self._steps(layout)):
@@ -329,22 +322,21 @@ class Finder:
         if not len(account) and not (is_answered and not layout.dual):
             return None
         # Any b at all makes some margin perceptron, and so that explains little.
-        is_explained = len(account) > 0 and account.loop not in (None, "margin")
         has_steps = len(account) > 0
+        is_explained = has_steps and account.loop not in (None, "margin")
+        has_b_in_result = isinstance(layout.b, Variable) and self._is_answered(layout.b)
         return _Rating(
-            is_explained or steps.is_torn,
-            min(len(account), _MORE_THAN_A_POCKET) * is_explained,
-            is_explained and account.loop == "rule",
-            is_answered and has_steps,
-            has_steps and bool(np.mean(account.rows >= 0) > 0.5),
-            has_steps and account.loop is not None and bool(layout.b),
-            isinstance(layout.b, Variable)
-            and self._is_answered(layout.b)
-            and bool(account.changes[:, -1].any()),
-            int(np.count_nonzero(account.were_due[:8])),
-            layout.bias_input == 1,
-            len(account.y) - len(account.wrong_rows(steps.last)),
-            -self._writes[layout.w[0]][:2][-1].time,
+            is_explained=is_explained or steps.is_torn,
+            steps=min(len(account), _MORE_THAN_A_POCKET) if is_explained else 0,
+            is_the_rule=is_explained and account.loop == "rule",
+            w_is_in_the_result=is_answered and has_steps,
+            moves_along_rows=has_steps and bool(np.mean(account.rows >= 0) > 0.5),
+            has_a_margin=has_steps and account.loop is not None and bool(layout.b),
+            b_is_in_the_result=has_b_in_result and bool(account.changes[:, -1].any()),
+            due_steps=int(np.count_nonzero(account.were_due[:8])),
+            b_is_plain=layout.bias_input == 1,
+            right_rows=len(account.y) - len(account.wrong_rows(steps.last)),
+            earliness=-self._writes[layout.w[0]][:2][-1].time,
         )
 
 
@@ -352,7 +344,7 @@ class Finder:
 
 
 def readings(parts: Mapping[Variable, Numbers], layout: Layout, probe: Probe) -> list[Floats]:
-    """Each way in which the parts of a result could be (w, b). The program's own ways come first."""
+    """Each way in which the parts of a result could be (w, b). The program's own comes first."""
     numbers = [part for part in parts.values() if len(part) == 1]
     vectors = [part for part in parts.values() if len(part) > 1]
     vectors += [one + other for one, other in pairwise(numbers)] * (len(layout.w) > 1)
