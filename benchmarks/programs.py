@@ -211,6 +211,7 @@ VARIANTS = {
 BUGGY = {
     "wrong way": _sample(ARRAYS, "w + eta", "w - eta", cause="departs", lines=(10,)),
     "b without the label": _sample(ARRAYS, _BIAS_STEP, "b = b + eta", cause="departs", lines=(11,)),
+    "b the wrong way": _sample(ARRAYS, "b + eta", "b - eta", cause="departs", lines=(11,)),
     "b never updated": _sample(
         ARRAYS, f"                {_BIAS_STEP}\n", "", cause="departs", lines=(10,)
     ),

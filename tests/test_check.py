@@ -90,6 +90,13 @@ def with_edit(text, edit):
     return "\n".join(lines)
 
 
+def test_evidence_says_when_b_is_minus_a_threshold():
+    wrong = BUGGY["last row left out"].text
+    with_threshold = wrong.replace("@ w + b", "@ w - b").replace("b + eta", "b - eta")
+    told = ["threshold" in str(pv.check(loaded(text))) for text in (wrong, with_threshold)]
+    assert told == [False, True]
+
+
 def learns_other_data(trainer, labels):
     random = np.random.default_rng(5)
     X = random.integers(-8, 9, (40, 2)) / 2

@@ -141,6 +141,8 @@ def _rows(trial: Trial) -> Iterator[Paragraph]:
     yield Paragraph("".join(plain_table(heading, rows)).rstrip("\n"), is_code=True)
     if trial.layout and trial.layout.scaling != "raw":
         yield _said("scaled_first")
+    if trial.layout and trial.layout.bias_input == -1:
+        yield _said("threshold")
 
 
 def _scored(trial: Trial, weights: Floats, row: int) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from perceptron_viz.debug.tracing import Line, Numbers, Trace, Variable, Write, 
 
 SetUp = frozenset[tuple[Variable, Line | None]]  # lines that fill in a variable's start
 _MORE_THAN_A_POCKET = 6  # steps; the best so far improves at most once for each row
+_MORE_THAN_LUCK = 12  # steps
 _STEPS_TO_TELL = 30  # writes to a variable that are enough to know it by
 
 
@@ -187,6 +188,7 @@ class _Rating(NamedTuple):
     is_the_rule: bool
     w_is_in_the_result: bool
     moves_along_rows: bool
+    is_always_due: bool  # so this is the b that its test for a mistake uses
     has_a_margin: bool
     b_is_in_the_result: bool
     due_steps: int
@@ -331,6 +333,7 @@ class Finder:
             is_the_rule=is_explained and account.loop == "rule",
             w_is_in_the_result=is_answered and has_steps,
             moves_along_rows=has_steps and bool(np.mean(account.rows >= 0) > 0.5),
+            is_always_due=len(account) >= _MORE_THAN_LUCK and bool(account.were_due.all()),
             has_a_margin=has_steps and account.loop is not None and bool(layout.b),
             b_is_in_the_result=has_b_in_result and bool(account.changes[:, -1].any()),
             due_steps=int(np.count_nonzero(account.were_due[:8])),
