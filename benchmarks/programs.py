@@ -277,6 +277,7 @@ BUGGY = {
     "the pocket is the same array": _sample(
         POCKET, "best = w.copy()", "best = w", cause="pocket", lines=(14,)
     ),
+    "w without the row": _sample(ARRAYS, "y[i] * X[i]", "y[i]", cause="departs", lines=(10,)),
     "a list that grows": _sample(
         LISTS,
         "weights[0] += rate * error\n"

@@ -97,6 +97,31 @@ def test_evidence_says_when_b_is_minus_a_threshold():
     assert told == [False, True]
 
 
+def test_a_label_and_its_error_are_not_taken_for_two_weights():
+    text = """\
+def train(X, y):
+    w, b = [0.0] * len(X[0]), 0.0
+    for _ in range(200):
+        for x, label in zip(X, y):
+            error = (sum(a * c for a, c in zip(x, w)) + b > 0) - label
+            for k in range(len(w)):
+                w[k] += 0.1 * error * x[k]
+            b += 0.1 * error
+    return w, b
+"""
+    assert pv.check(loaded(text), labels=(0, 1)).lines[0] == 5
+
+
+def test_a_feature_that_scaling_makes_zero_is_no_fault():
+    text = VARIANTS["scaled rows"].text.replace("eta=0.5, epochs=60", "eta=2, epochs=3")
+    assert pv.check(loaded(text.replace("np.zeros(", "np.random.rand("))).ok
+
+
+def test_a_loop_over_two_of_its_three_weights_is_found():
+    text = CORRECT["lists"].text.replace("range(len(row))", "range(2)")
+    assert pv.check(loaded(text), labels=(0, 1)).edit.endswith("range(len(row)):")
+
+
 def learns_other_data(trainer, labels):
     random = np.random.default_rng(5)
     X = random.integers(-8, 9, (40, 2)) / 2

@@ -134,6 +134,10 @@ class Function:
         """The variables that hold one number."""
         return [name for name in self.variables if self.size_of(name) == 1]
 
+    @cached_property
+    def vectors(self) -> list[str]:
+        return [name for name in self.variables if (self.size_of(name) or 0) > 1]
+
     def size_of(self, variable: str) -> int | None:
         return self.sizes.get(variable.rpartition(".")[2])
 

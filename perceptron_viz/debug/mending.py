@@ -78,7 +78,8 @@ def _edited(verdict: Verdict, clock: _Clock) -> Iterator[tuple[Edit, Verdict]]:
     whole = [write for write in seen.trace.writes if not write.variable.part]
     sizes = {write.variable.name: len(write.numbers) for write in whole}
     probes = sorted(PROBES, key=lambda each: each is not fault.trial.probe)
-    if fault.trial.probe.features != 2:
+    failed_on = probes[0]
+    if failed_on.features != 2:  # the weights are best found with two
         probes.insert(0, PROBES[0])
     watched = _worth_watching(examiner, seen)
     layout = examiner.layout if watched else None
@@ -86,7 +87,7 @@ def _edited(verdict: Verdict, clock: _Clock) -> Iterator[tuple[Edit, Verdict]]:
 
     def first_look(changed: Program) -> Trial:
         limits = _TO_END if fault.kind == "endless" else QUICK
-        return Trial.run(changed, probes[0], form, limits, watched).read_as(layout)
+        return Trial.run(changed, failed_on, form, limits, watched).read_as(layout)
 
     unchanged = _gist(first_look(program))
     for edit in edits_of(program, _suspects(fault, seen), sizes, _prime_suspects(fault)):

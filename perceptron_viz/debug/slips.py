@@ -131,10 +131,13 @@ def _operators(function: Function) -> Iterator[Edit]:
 
 
 def _constants(function: Function) -> Iterator[Edit]:
-    def others(node: ast.expr, _parent: ast.AST) -> Iterator[str]:
-        if (value := number_in(node)) is not None:
-            neighbours = (value - 1, value + 1, float(value)) if isinstance(value, int) else ()
-            yield from map(repr, (0, *neighbours, -value))
+    def others(node: ast.expr, parent: ast.AST) -> Iterator[str]:
+        if (value := number_in(node)) is None:
+            return
+        neighbours = (value - 1, value + 1, float(value)) if isinstance(value, int) else ()
+        yield from map(repr, (0, *neighbours, -value))
+        if isinstance(parent, ast.Call) and value in (2, 3):  # a size that fits only some tables
+            yield from (f"len({name})" for name in function.vectors)
 
     return function.each_expression(others)
 
@@ -362,8 +365,10 @@ def _more_variables(function: Function) -> Iterator[Edit]:
             return
         text = ast.unparse(node)
         is_sum = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
-        for name in [*function.numbers, *sorted(entries)]:
-            if name in text:
+        present = {ast.unparse(each) for each in ast.walk(node) if isinstance(each, ast.expr)}
+        rows = function.vectors if isinstance(parent, ast.AugAssign) else []
+        for name in [*function.numbers, *sorted(entries), *rows]:
+            if name in present:
                 continue
             yield f"{text} + {name}"
             yield f"{name} * ({text})" if is_sum else f"{name} * {text}"

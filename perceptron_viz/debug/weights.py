@@ -96,7 +96,10 @@ class Steps:
     def is_torn(self) -> bool:
         """Whether b moves along with each single weight, as in the loop over the features."""
         moved = self.account.changes != 0
-        return len(moved) > 1 and bool(moved[:, -1].all() and (moved.sum(axis=1) == 2).all())
+        if len(moved) < 2 or not moved[:, -1].all() or (moved.sum(axis=1) != 2).any():
+            return False
+        # A row with a zero in it moves one weight too, but not each weight in turn.
+        return bool(self.account.X.all() and np.diff(moved.argmax(axis=1)).all())
 
 
 def steps_of(
@@ -279,9 +282,11 @@ class Finder:
             return None
         is_answered = all(map(self._is_answered, layout.w))
         is_along_rows = len(steps.account) and np.mean(steps.account.rows >= 0) > 0.5
-        if (layout.dual and not is_along_rows) or (
-            len(layout.w) > 1 and not is_answered and not steps.account.loop
-        ):
+        if layout.dual and not is_along_rows:
+            return None
+        # Two numbers, such as a label and its error, may move along one row by chance.
+        is_learning = steps.account.loop and len(set(steps.account.rows)) > 1
+        if len(layout.w) > 1 and not is_answered and not is_learning:
             return None
         options = [layout]
         if layout.b is None:
