@@ -447,3 +447,39 @@ def test_a_log_file_on_the_command_line(cli, name, text):
 def test_a_malformed_log_is_refused(log, message):
     with pytest.raises(pv.PerceptronVizError, match=message):
         pv.import_run(DATA["belt"], log)
+
+
+def test_facts_that_rest_on_a_guess_come_after_that_guess():
+    data = pv.datasets.belt().centred()
+    log = np.array([[1.5, 2, 1], [4, 1, -2], [5, 7, -3], [3, 1, -7]])
+    said = pv.audit(pv.import_run(data, log)).message
+    assert said.index("does not say which weight is the bias") < said.index("Entry")
+    pairs = [(each[:2], each[2]) for each in log]
+    assert "which weight" not in pv.audit(pv.import_run(data, pairs)).message
+    assert "take b as 0" in pv.audit(pv.import_run(data, log[:, :2])).message
+
+
+def test_a_rate_that_is_estimated_is_said_to_be():
+    pairs = [(each[:2], each[2]) for each in keeping(pv.datasets.belt(), "visit")[::5]]
+    said = [pv.audit(pv.import_run(DATA["belt"], pairs, eta=eta)).message for eta in (None, 1)]
+    assert ["is estimated from the log" in each for each in said] == [True, False]
+
+
+def test_an_unexplained_log_is_read_so_that_it_separates_if_it_can():
+    X, y = np.array([[2, 3], [1, 1], [3, 3], [0, 2], [4, 2], [2, 0]]), np.array([1, -1] * 3)
+    log = np.array([[2.0, 3, 1], [-1, 0, -2], [4, 1, -2], [5, 1, -3], [3, 1, -7]])
+    assert (y * (X @ log[-1, :2] + log[-1, 2]) > 0).all()
+    history = pv.import_run(X, y, log)
+    assert (history["w"][-1].tolist(), history["b"][-1]) == ([3, 1], -7)
+
+
+def test_a_log_with_no_b_is_not_said_to_step_b_wrongly():
+    found = pv.audit(pv.import_run(DATA["and"], np.array([[0.1, 0.1], [0.2, 0.2], [0.3, 0.3]])))
+    assert "bias_step" not in (found.cause, *found.also_fits)
+
+
+def test_a_refused_log_is_named_and_gets_no_advice_that_is_for_the_data():
+    Path("log.txt").write_text("W =\n\n  1  2  3\n  2  1  0\n  4  1  1\n", encoding="utf-8")
+    with pytest.raises(pv.PerceptronVizError, match=r"log\.txt") as refusal:
+        pv.import_run(DATA["and"], "log.txt")
+    assert "--" not in str(refusal.value)

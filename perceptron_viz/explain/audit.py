@@ -35,6 +35,7 @@ class Audit:
     is_the_rule: bool = True  # or a variant that the history's settings describe
     suspect: Message | None = None  # a bug that leaves a faulty log
     ending: Message | None = None  # how many rows are wrong at the end
+    guesses: Message | None = None  # that the evidence and the ending rest on
 
     @property
     def ok(self) -> bool | None:
@@ -53,9 +54,8 @@ class Audit:
     def lines(self) -> list[Message]:
         """The facts, what would explain them, and what was assumed."""
         with speaking(self.headline.language):
-            facts = joined(
-                message("audit.sentence", text=self.headline), self.evidence, self.ending
-            )
+            headline = message("audit.sentence", text=self.headline)
+            facts = joined(headline, self.guesses, self.evidence, self.ending)
         return [line for line in (facts, self.explanation, self.assumed) if line]
 
     @property
@@ -97,6 +97,7 @@ def _audit(history: History) -> Audit:
         suspect=_bugs(read.bugs[:1]) if read.outcome == "faulty" and read.bugs else None,
         ending=claim(errors, "audit.ends_wrong", count=errors, rows=len(history.data))
         or message("audit.ends_well"),
+        guesses=_guesses(read),
     )
     return _with_its_code(found, history.code) if history.code else found
 
@@ -104,7 +105,7 @@ def _audit(history: History) -> Audit:
 def _with_its_code(found: Audit, code: Code) -> Audit:
     """The code was tested, which says more than any log can. The facts of this run still stand."""
     checked = message("audit.checked", finding=code.finding)
-    found = replace(found, explanation=checked, assumed=None, suspect=checked)
+    found = replace(found, explanation=checked, assumed=None, guesses=None, suspect=checked)
     if code.outcome == "faulty" and found.evidence:
         return replace(found, outcome="faulty", headline=message("audit.run_is_faulty"))
     if found.outcome == "unclear":
@@ -118,6 +119,19 @@ def _headline(history: History, read: Reading) -> Message:
     if read.outcome == "holds" and not history.counts_updates:
         return message("audit.holds_in_entries")
     return message(f"audit.{read.outcome}", updates=len(history))
+
+
+def _guesses(read: Reading) -> Message | None:
+    """A loop that replays the whole log confirms how it was read. Without one, say so first."""
+    if read.outcome != "unclear":
+        return None
+    found = [message("audit.guess.no_b")] if "no_b" in read.layout else []
+    if read.kind in ("unknown", "final"):
+        places = {"bias_first", "bias_last"}.intersection(read.layout)
+        found += [message(f"audit.guess.{place}") for place in places]
+        if read.fault and read.eta and not read.given_eta:
+            found.append(message("audit.guess.eta", eta=read.eta))
+    return joined(*found) if found else None
 
 
 def _explanation(read: Reading) -> Message | None:

@@ -18,6 +18,7 @@ from perceptron_viz.files import PathLike
 
 _VECTOR = re.compile(r"\s*(?:array\()?[\[(](.*)[\])]\s*", re.DOTALL)
 _NOT_A_NUMBER = re.compile(r"array|np\.float\d+|[][(),]")
+_HOW_TO_WRITE = "Write each entry as one line of numbers, under a header such as w1,w2,b."
 
 
 def read_log(path: PathLike) -> Any:
@@ -27,10 +28,13 @@ def read_log(path: PathLike) -> Any:
         return _stored(*read_content(path), suffix)
     try:
         grid, name = read_grid(path)
-    except PerceptronVizError:
-        if (entry := _lone_entry(*read_content(path))) is None:
-            raise
-        return entry
+    except PerceptronVizError as error:
+        name, content = read_content(path)
+        if (entry := _lone_entry(name, content)) is not None:
+            return entry
+        # The table reader's advice names options that apply to the data, and not to a log.
+        cause = str(error).partition(". ")[0].removesuffix(".")
+        raise PerceptronVizError(f"In the log {name}: {cause}. {_HOW_TO_WRITE}") from None
     rows = np.any([column.cells.notna() & (column.cells != "") for column in grid.columns], axis=0)
     try:
         columns = {column.name: _values(grid, column, rows) for column in grid.columns}
@@ -38,10 +42,7 @@ def read_log(path: PathLike) -> Any:
         raise PerceptronVizError(f"In the log {name}: {error}") from None
     numbers = {name: values for name, values in columns.items() if values is not None}
     if not numbers and (rows.any() or not grid.has_header):
-        raise PerceptronVizError(
-            f"The log {name} has no column of numbers. Write each entry as one line of numbers, "
-            "under a header such as w1,w2,b."
-        )
+        raise PerceptronVizError(f"The log {name} has no column of numbers. {_HOW_TO_WRITE}")
     if grid.has_header:
         return numbers or []
     table = np.column_stack(list(numbers.values()))

@@ -79,6 +79,8 @@ def _correct_matches(views: Sequence[LogView], hints: list[float]) -> Iterator[M
         return
     yield from _with_an_answer_last(moving, hints)
     others = [loops.OWN_BIAS_RATE, *loops.SMOOTH]
+    if "no_b" in views[0].layout:
+        others.remove(loops.OWN_BIAS_RATE)
     for view in moving:
         yield from (each for loop in others for each in step_matches(view, loop, hints))
         yield from _by_the_account(view, hints)
@@ -279,12 +281,17 @@ def _standing_still(views: Sequence[LogView], hints: list[float]) -> Outcome:
 
 
 def _as_logged(views: Sequence[LogView]) -> Match:
-    """Under the plain view in which most of the first changes are along a row."""
+    """Under a plain view that ends with every row right, since that is hardly chance.
 
-    def fitness(view: LogView) -> tuple[int, int, bool]:
+    Or else under the one in which most of the first changes are along a row.
+    """
+
+    def fitness(view: LogView) -> tuple[bool, int, int, bool]:
         account = view.account_of(view.moves[:20])
         steps = len(account) - len(account.departing_steps())
-        return -steps - int((account.rows >= 0).sum()), view.errors, view.rounding > 0
+        along = int((account.rows >= 0).sum())
+        separates = view.is_plain and not view.errors
+        return not separates, -steps - along, view.errors, view.rounding > 0
 
     # A start of zero is assumed only if the first entry is a step from it along some row.
     usable = [
