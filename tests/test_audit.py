@@ -466,8 +466,9 @@ def test_a_rate_that_is_estimated_is_said_to_be():
 
 
 def test_an_unexplained_log_is_read_so_that_it_separates_if_it_can():
-    X, y = np.array([[2, 3], [1, 1], [3, 3], [0, 2], [4, 2], [2, 0]]), np.array([1, -1] * 3)
-    log = np.array([[2.0, 3, 1], [-1, 0, -2], [4, 1, -2], [5, 1, -3], [3, 1, -7]])
+    X, y = np.array([[2, 3], [1, 1], [4, 1], [0, 2], [3, 4], [2, 0]]), np.array([1, -1] * 3)
+    log = np.array([[2.0, 3, 1], [-1, 0, -2], [4, 1, -2], [5, 1, -3], [2, 0, -5]])
+    log = np.vstack([log, [[3, 2, -5], [1, 2, -6], [3, 1, -7]]])
     assert (y * (X @ log[-1, :2] + log[-1, 2]) > 0).all()
     history = pv.import_run(X, y, log)
     assert (history["w"][-1].tolist(), history["b"][-1]) == ([3, 1], -7)
