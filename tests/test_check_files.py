@@ -249,10 +249,10 @@ def test_the_inspector_marks_the_line_of_each_update(cli, visit):
     cli(f"diagnose --dataset textbook --code {saved(text)} --save-run run.npz")
     history = pv.History.load("run.npz")
     page = opened(visit, history, 0)
-    assert page.locator("#source li").all_text_contents() == text.splitlines()
-    assert page.locator("#source [aria-current]").count() == 0
+    assert page.locator("#program li").all_text_contents() == text.splitlines()
+    assert page.locator("#program [aria-current]").count() == 0
     for row in history.rows:
         page.keyboard.press("ArrowRight")
         line = 11 if history.data.y[row] > 0 else 13
-        assert page.locator("#source [aria-current]").text_content() == text.splitlines()[line - 1]
+        assert page.locator("#program [aria-current]").text_content() == text.splitlines()[line - 1]
         assert page.inner_text("#code-heading") == f"Line {line} of mine.py made this update."

@@ -92,6 +92,11 @@ def _per_epoch(data, epochs):
     return pv.import_run(data, w=whole.weights(ends)[:, :-1], b=whole.weights(ends)[:, -1])
 
 
+def _with_epochs(data):
+    whole = run(data)
+    return pv.import_run(data, {name: whole[name] for name in ("w", "b", "epoch")})
+
+
 def _wide():
     random = np.random.default_rng(0)
     return run(random.integers(-3, 4, (6, 120)), [1, -1] * 3)
@@ -149,6 +154,7 @@ CHOSEN = {
     "a column left out": lambda: run(_from_a_file(TWINS, features="a,b")),
     "a row left out": lambda: run(_from_a_file(TWINS.replace("6", "NA"))),
     "a true log": lambda: pv.import_run(CLOUD, student_log(CLOUD)),
+    "a log that counts its epochs": lambda: _with_epochs(CLOUD),
     "a log with no bias step": lambda: pv.import_run(BELT, student_log(BELT, "missing_bias")),
     "a log of right rows": lambda: pv.import_run(CLOUD, student_log(CLOUD, "correct_row")),
     "a log of epochs": lambda: _per_epoch(pv.datasets.and_(), 20),

@@ -85,9 +85,9 @@ function showUpdate(step) {
 
 function buildSource() {
   $("code").hidden = !facts.code;
-  $("source").replaceChildren();
+  $("program").replaceChildren();
   facts.code?.lines.forEach((text, index) => {
-    add($("source"), "li", text).classList.toggle("suspect", facts.code?.suspects[0] === index + 1);
+    add($("program"), "li", text).classList.toggle("suspect", facts.code?.suspects[0] === index + 1);
   });
 }
 
@@ -95,11 +95,11 @@ function buildSource() {
 function markSourceLine(line) {
   if (!facts.code) return;
   $("code-heading").textContent = line ? words("page.code_line", { file: facts.code.file, line: String(line) }) : facts.code.file;
-  $("source").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const current = $("source").children[line - 1];
+  $("program").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const current = $("program").children[line - 1];
   if (!(current instanceof HTMLElement)) return;
   current.ariaCurrent = "true";
-  $("source").scrollTop = current.offsetTop - $("source").clientHeight / 2;
+  $("program").scrollTop = current.offsetTop - $("program").clientHeight / 2;
 }
 
 /** @param {number} step */
