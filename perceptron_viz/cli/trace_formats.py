@@ -127,7 +127,7 @@ def _rows(updates: Updates) -> Iterator[dict[str, str]]:
 def _table(write: Writer, columns: Sequence[str], updates: Updates) -> Iterator[str]:
     data = updates.history.data
     source = "point" if data.point_names else data.row_word
-    names = {"source": source, "update": "update" if updates.history.counts_updates else "step"}
+    names = {"source": source, "update": updates.history.step_noun}
     columns = [key for key in columns if key != "epoch" or updates.history.counts_epochs]
     heading = [str(message(f"column.{names.get(key, key)}")) for key in columns]
     if not len(updates) and write is plain_table:

@@ -25,7 +25,7 @@ class History(Record):
     """Every update of one run. Step k is the state after k updates; step 0 is the start."""
 
     def __repr__(self) -> str:
-        steps = counted(len(self), "update" if self.counts_updates else "step")
+        steps = counted(len(self), self.step_noun)
         return f"<History of {self.data.title}: {steps}, {self.stop_reason}>"
 
     @overload

@@ -86,6 +86,10 @@ class Record:
         return self.reading["kind"] not in ("final", "unknown") and bool((self.rows >= 0).all())
 
     @property
+    def step_noun(self) -> str:
+        return "update" if self.counts_updates else "step"
+
+    @property
     def counts_epochs(self) -> bool:
         """False for a log that does not hold its epochs. Earlier releases stored a guess."""
         return not self.is_imported or bool(self.epochs and "edition" in (self.reading or {}))
@@ -108,7 +112,7 @@ class Record:
             return 1, len(self)
         first, last = parse_span(updates)
         if first > len(self):
-            noun = "update" if self.counts_updates else "step"
+            noun = self.step_noun
             raise PerceptronVizError(
                 f"There is no {noun} {first:,}: the run has {counted(len(self), noun)}."
             )

@@ -95,8 +95,7 @@ class Updates:
     def __repr__(self) -> str:
         shown = [repr(update) for update in self[:10]]
         more = ["…"] if len(self) > 10 else []
-        noun = "update" if self.history.counts_updates else "step"
-        return "\n".join([counted(len(self), noun), *shown, *more])
+        return "\n".join([counted(len(self), self.history.step_noun), *shown, *more])
 
     @overload
     def __getitem__(self, key: str) -> Numbers: ...

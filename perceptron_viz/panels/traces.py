@@ -79,8 +79,7 @@ class NormPanel(ChartPanel):
 
 
 def _across(setting: Setting, ending: str = "") -> str:
-    noun = "update" if setting.run.history.counts_updates else "step"
-    return words(f"label.{noun}{ending}")
+    return words(f"label.{setting.run.history.step_noun}{ending}")
 
 
 def _counts(name: str, x: Numbers, counts: Numbers, setting: Setting) -> Curve:
